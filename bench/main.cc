@@ -1,0 +1,44 @@
+// tensorvet_bench [--benchmark_...] [MODEL.armnn...]     runs the benchmarks
+// tensorvet_bench --chain LAYERS OUT.armnn               saves a chain, to time the commands on
+#include "bench/bench.h"
+#include "conformance/adapters/armnn/peer.h"
+#include "tensorvet/write.h"
+
+namespace tensorvet::bench {
+
+namespace {
+
+// The library calls a benchmark several times, so the latest preparation is kept.
+std::pair<std::string, std::function<void()>> prepared;
+
+}  // namespace
+
+void Register(const std::string& name, std::function<std::function<void()>()> prepare) {
+  benchmark::RegisterBenchmark(name.c_str(), [name, prepare = std::move(prepare)](
+                                                 benchmark::State& state) {
+    if (prepared.first != name) {
+      prepared = {};
+      prepared = {name, prepare()};
+      prepared.second();
+    }
+    for ([[maybe_unused]] auto iteration : state) prepared.second();
+  })->UseRealTime();
+}
+
+}  // namespace tensorvet::bench
+
+int main(int argc, char** argv) {
+  using namespace tensorvet;
+  if (argc == 4 && argv[1] == std::string_view("--chain")) {
+    const Graph graph =
+        Graph::Make(bench::Chain(Format::kArmnn, std::stoul(argv[2]), true)).value();
+    return WriteFile(argv[3], Write(graph, *FindGeneration("20.08").value())->view) ? 0 : 2;
+  }
+  benchmark::Initialize(&argc, argv);
+  benchmark::AddCustomContext("peer", "Arm NN " + armnn_peer::Release());
+  bench::RegisterCodecs({argv + 1, argv + argc});
+  bench::RegisterDivisions();
+  benchmark::RunSpecifiedBenchmarks();
+  // It may hold a network, which must go before Arm NN's runtime does.
+  bench::prepared = {};
+}

@@ -1,0 +1,191 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cli/suite_options.h"
+#include "conformance/process/child.h"
+#include "conformance/process/supervisor.h"
+#include "conformance/runner.h"
+#include "tools/model.h"
+#include "tools/text.h"
+
+namespace tensorvet::cli {
+namespace {
+
+Result<KnownFailures> LoadKnownFailures(const Path& path) {
+  TV_LET(file, ReadFile(path));
+  return KnownFailures::Parse(file.view).map_error(
+      [&](Error error) { return InFile(path, std::move(error)); });
+}
+
+// One line that a terminal overwrites, or an occasional line in a log.
+auto ProgressPrinter() {
+  const bool terminal = isatty(STDERR_FILENO) != 0;
+  const Seconds pause(terminal ? 0.1 : 10);
+  return [terminal, pause, next = After(pause)](uint64_t done, uint64_t total,
+                                                uint64_t failed) mutable {
+    if (std::chrono::steady_clock::now() < next) return;
+    next = After(pause);
+    const std::string of_total = total > 0 ? fmt::format(" of {}", total) : "";
+    std::fputs(
+        fmt::format("{}{} cases, {} failed{}", done, of_total, failed, terminal ? "\r" : "\n")
+            .c_str(),
+        stderr);
+  };
+}
+
+class Conform : public Command {
+ public:
+  void Declare(Options& options) override {
+    options.Values("adapter", "ARG", adapter_,
+                   "After --: the adapter's command line (default: the built-in core)");
+    options.Value("--accepts", "COMMAND", accepts_,
+                  "Judge a shell command by its exit status; {} is the file");
+    selection_.Declare(options);
+    options.Value("--time", "SECONDS", run_.generated_seconds, "Run generated cases for this long");
+    options.Flag("--list", list_, "Print the names of the selected cases, and run none");
+    options.Value("--known-failures", "FILE", known_path_, "Failures to expect");
+    options.Flag("--if-present", known_is_optional_, "Take an absent known-failure file as empty");
+    options.Value("--write-known-failures", "FILE", update_path_,
+                  "Make FILE list the failures of this run");
+    options.Value("--json", "FILE", json_path_, "Write a JSON report");
+    options.Value("--junit", "FILE", junit_path_, "Write a JUnit XML report");
+    options.Value("--html", "FILE", html_path_, "Write a report page");
+    options.Value("--save", "DIR", save_path_,
+                  "Where each new finding's smallest file goes (default: tensorvet-findings)");
+    options.Value("-j,--jobs", "N", run_.jobs, "Adapter processes to run at once (default: 1)");
+    options.Value("--timeout", "SECONDS", timeout_, "For each answer (default: 10)");
+    options.Value("--tolerance", "STEPS", run_.tolerance,
+                  "How far a quotient may be off (default: exact)");
+    options.Flag("--fail-fast", run_.fail_fast, "Stop at the first new failure");
+    options.Flag("--isolate", run_.isolate, "Start the adapter afresh for each case");
+    options.Flag("--shrink-all", run_.shrink_all,
+                 "Shrink every generated failure, not one for each new cause");
+  }
+
+  Result<ExitStatus> Run() override {
+    const Supervisor supervisor;
+    TV_LET(factory, Factory());
+    TV_TRY(Configure());
+    if (list_) return List(factory);
+    TV_LET(result, RunSuite(factory, run_));
+    if (isatty(STDERR_FILENO) != 0) std::fputs("\x1b[K", stderr);
+    const Report& report = result.report;
+    Print(ReportAsText(report));
+    TV_TRY(WriteReports(report));
+    if (result.aborted) return Fail(ErrorKind::kIo, "the run stopped early: {}", report.stopped);
+    if (update_path_.empty()) return report.Green() ? kAllWell : kFinding;
+    if (!report.stopped.empty())
+      return Fail(ErrorKind::kUsage, "the run stopped early, so {} is unchanged",
+                  Quoted(update_path_));
+    run_.known.Update(result.results);
+    TV_TRY(WriteFile(update_path_, run_.known.ToString()));
+    Print(fmt::format("wrote {}; give each new entry its reason\n", Printable(update_path_)));
+    return kAllWell;
+  }
+
+ private:
+  Result<ImplementationFactory> Factory() {
+    TV_LET(target, selection_.Target());
+    const Seconds timeout(timeout_);
+    if (!adapter_.empty() && (!accepts_.empty() || selection_.has_generation())) {
+      return Fail(ErrorKind::kUsage,
+                  "an adapter cannot go with --accepts or --generation: it states its own");
+    }
+    if (selection_.has_generation() || (target && !accepts_.empty()))
+      replay_words_ = {"--generation", std::string(target->name)};
+    if (!accepts_.empty()) {
+      if (!target) return Fail(ErrorKind::kUsage, "--accepts needs --format or --generation");
+      replay_words_.insert(replay_words_.end(), {"--accepts", accepts_});
+      return [command = accepts_, target = target, timeout] {
+        return MakeAcceptsCommand(command, *target, timeout);
+      };
+    }
+    if (!adapter_.empty()) replay_words_ = {"--"};
+    replay_words_.insert(replay_words_.end(), adapter_.begin(), adapter_.end());
+    const auto command =
+        adapter_.empty() ? CoreCommand(selection_.has_generation() ? target : nullptr) : adapter_;
+    return [command, timeout] { return MakeAdapterProcess(command, timeout); };
+  }
+
+  Status Configure() {
+    constexpr uint64_t kMaxJobs = 256;
+    if (run_.jobs < 1 || run_.jobs > kMaxJobs)
+      return Fail(ErrorKind::kUsage, "--jobs takes 1 to {}", kMaxJobs);
+    TV_LET(selection, selection_.Get());
+    run_.selection = selection;
+    if (run_.generated_seconds > 0 && !selection_.has_count() && !list_)
+      run_.selection.generated = UINT64_MAX;
+    if (!update_path_.empty()) {
+      if (!selection.whole() || (!known_path_.empty() && known_path_ != update_path_)) {
+        return Fail(ErrorKind::kUsage,
+                    "--write-known-failures needs a whole run, and no other known-failure file");
+      }
+      known_path_ = update_path_;
+      known_is_optional_ = true;
+    }
+    std::error_code absent;
+    if (!known_path_.empty() &&
+        (!known_is_optional_ || std::filesystem::exists(known_path_, absent))) {
+      TV_LET(known, LoadKnownFailures(known_path_));
+      run_.known = std::move(known);
+    }
+    if (run_.tolerance > 0)
+      replay_words_.insert(replay_words_.begin(), {"--tolerance", std::to_string(run_.tolerance)});
+    if (timeout_ != kDefaultTimeout)
+      replay_words_.insert(replay_words_.begin(), {"--timeout", fmt::to_string(timeout_)});
+    std::string arguments;
+    for (const std::string& word : replay_words_) arguments += " " + Printable(ShellQuoted(word));
+    run_.replay = [arguments](const std::string& name) {
+      return fmt::format("{} conform --case {}{}", Printable(ShellQuoted(program_invocation_name)),
+                         name, arguments);
+    };
+    run_.progress = ProgressPrinter();
+    return {};
+  }
+
+  Result<ExitStatus> List(const ImplementationFactory& factory) const {
+    TV_LET(claims, factory()->Describe());
+    const CaseList cases(run_.selection, claims);
+    for (uint64_t number = 0; number < cases.size() && !Interrupted() && std::ferror(stdout) == 0;
+         ++number) {
+      if (const auto test = cases.At(number)) Print(test->name + "\n");
+    }
+    return kAllWell;
+  }
+
+  Status WriteReports(const Report& report) const {
+    std::fflush(stdout);
+    if (!json_path_.empty()) TV_TRY(WriteFile(json_path_, ReportAsJson(report)));
+    if (!junit_path_.empty()) TV_TRY(WriteFile(junit_path_, ReportAsJunit(report)));
+    if (!html_path_.empty()) TV_TRY(WriteFile(html_path_, ReportsAsHtml({&report, 1})));
+    if (report.Total().failed == 0 || !update_path_.empty()) return {};
+    TV_TRY(SaveFindings(report, save_path_));
+    Print(fmt::format("each finding's smallest file is in {}\n", Printable(save_path_)));
+    return {};
+  }
+
+  static constexpr double kDefaultTimeout = 10;
+
+  std::vector<std::string> adapter_;
+  std::string accepts_;
+  SelectionOptions selection_;
+  RunOptions run_;
+  double timeout_ = kDefaultTimeout;
+  bool list_ = false;
+  std::string known_path_;
+  bool known_is_optional_ = false;
+  std::string update_path_;
+  std::string json_path_;
+  std::string junit_path_;
+  std::string html_path_;
+  std::string save_path_ = "tensorvet-findings";
+  std::vector<std::string> replay_words_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeConform() { return std::make_unique<Conform>(); }
+
+}  // namespace tensorvet::cli

@@ -1,0 +1,125 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <new>
+
+#include "cli/command.h"
+#include "tools/text.h"
+
+namespace tensorvet::cli {
+
+void Options::Flag(const char* names, bool& value, const char* help) {
+  app_.add_flag(names, value, help);
+}
+
+void Options::Value(const char* names, const char* type, std::string& value, const char* help,
+                    bool required) {
+  app_.add_option(names, value, help)->type_name(type)->required(required);
+}
+
+void Options::Value(const char* names, const char* type, uint64_t& value, const char* help) {
+  app_.add_option(names, value, help)
+      ->type_name(type)
+      ->check(CLI::NonNegativeNumber.description(""));
+}
+
+void Options::Value(const char* names, const char* type, double& value, const char* help) {
+  app_.add_option(names, value, help)
+      ->type_name(type)
+      ->check(CLI::Range(0.001, 1e7).description(""));
+}
+
+void Options::Values(const char* names, const char* type, std::vector<std::string>& values,
+                     const char* help, bool required) {
+  CLI::Option* option = app_.add_option(names, values, help)->type_name(type)->required(required);
+  if (names[0] == '-') option->allow_extra_args(false);
+}
+
+void Options::Generation(std::string& name) {
+  Value("--generation", "NAME", name,
+        "Which TOSA generation wrote an ambiguous file, such as G5 or 1.0");
+}
+
+Result<const Generation*> OptionalGeneration(const std::string& name) {
+  return name.empty() ? nullptr : FindGeneration(name);
+}
+
+Status ProtectInput(const Path& input, const Path& output, bool overwrite) {
+  if (overwrite || !IsSameFile(input, output)) return {};
+  return Fail(ErrorKind::kUsage, "{} is an input; give --overwrite to replace it",
+              Quoted(output.string()));
+}
+
+void Print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+
+namespace {
+
+struct Entry {
+  const char* name;
+  const char* summary;
+  std::unique_ptr<Command> (*make)();
+};
+
+constexpr Entry kCommands[] = {
+    {"conform", "Run the suite against an implementation", MakeConform},
+    {"report", "Put several runs' reports into one table and one page", MakeReport},
+    {"matrix", "Run each implementation's writer against each one's reader", MakeMatrix},
+    {"export", "Write every case as files, with a manifest", MakeExport},
+    {"serve", "Act as the adapter for the built-in core", MakeServe},
+    {"check", "Give the verdict on model files, with every violation", MakeCheck},
+    {"inspect", "List a model's tensors", MakeInspect},
+    {"diff", "Compare what two models mean", MakeDiff},
+    {"convert", "Convert between binary and JSON, generations and formats", MakeConvert},
+    {"repair", "Mend the faults that have exactly one right fix", MakeRepair},
+    {"eval", "Evaluate a graph of divisions", MakeEval},
+    {"rules", "Explain the rules", MakeRules},
+};
+
+int Report(const Error& error) {
+  std::fflush(stdout);
+  std::fputs(fmt::format("tensorvet: {}\n", error.message).c_str(), stderr);
+  return error.kind == ErrorKind::kMalformed || error.kind == ErrorKind::kInvalid ? kFinding
+                                                                                  : kNotDone;
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app("Conformance suite for tensor metadata in Arm NN and TOSA models", "tensorvet");
+  app.set_version_flag("--version", "tensorvet " TENSORVET_VERSION);
+  app.footer("Exit status: 0 all is well, 1 a finding, 2 the job could not be done.");
+  app.require_subcommand(0, 1);
+  std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
+  for (const Entry& entry : kCommands) {
+    auto& [parser, command] =
+        commands.emplace_back(app.add_subcommand(entry.name, entry.summary), entry.make());
+    Options options(*parser);
+    command->Declare(options);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& done) {
+    return app.exit(done);
+  } catch (const CLI::ParseError& error) {
+    return Report({ErrorKind::kUsage, Printable(error.what()) + "; see --help"});
+  }
+  for (const auto& [parser, command] : commands) {
+    if (!parser->parsed()) continue;
+    const Result<ExitStatus> status = command->Run();
+    if (!status) return Report(status.error());
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      return Report({ErrorKind::kIo, "cannot write to standard output"});
+    return *status;
+  }
+  std::fputs(app.help().c_str(), stderr);
+  return kNotDone;
+}
+
+}  // namespace
+}  // namespace tensorvet::cli
+
+int main(int argc, char** argv) {
+  try {
+    return tensorvet::cli::Main(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::fputs("tensorvet: out of memory\n", stderr);
+    return tensorvet::cli::kNotDone;
+  }
+}

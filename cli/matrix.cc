@@ -1,0 +1,47 @@
+#include "conformance/matrix.h"
+
+#include <algorithm>
+
+#include "cli/suite_options.h"
+#include "conformance/process/child.h"
+#include "conformance/process/supervisor.h"
+
+namespace tensorvet::cli {
+namespace {
+
+class Matrix : public Command {
+ public:
+  void Declare(Options& options) override {
+    options.Values("adapters", "COMMAND", commands_,
+                   "One shell command for each adapter; the built-in core is always one");
+    options.Value("--json", "FILE", json_path_, "Also write the matrix as JSON");
+    options.Value("--timeout", "SECONDS", timeout_, "For each answer (default: 10)");
+  }
+
+  Result<ExitStatus> Run() override {
+    const Supervisor supervisor;
+    std::vector<std::unique_ptr<Implementation>> implementations;
+    implementations.push_back(MakeAdapterProcess(CoreCommand(nullptr), Seconds(timeout_)));
+    for (const std::string& command : commands_)
+      implementations.push_back(MakeAdapterProcess({"/bin/sh", "-c", command}, Seconds(timeout_)));
+    TV_LET(cells, RunMatrix(implementations));
+    Print(MatrixAsText(cells));
+    if (!json_path_.empty()) TV_TRY(WriteFile(json_path_, MatrixAsJson(cells)));
+    // Refusing a newer file is fair. Changing it, or crashing, is not.
+    const auto has_finding = [](const MatrixCell& cell) {
+      return cell.counts.contains(Passage::kChanged) || cell.counts.contains(Passage::kCrashed);
+    };
+    return std::ranges::any_of(cells, has_finding) ? kFinding : kAllWell;
+  }
+
+ private:
+  std::vector<std::string> commands_;
+  std::string json_path_;
+  double timeout_ = 10;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeMatrix() { return std::make_unique<Matrix>(); }
+
+}  // namespace tensorvet::cli

@@ -1,0 +1,46 @@
+# How this project's libraries, programs and tests are built.
+
+separate_arguments(tensorvet_instrument UNIX_COMMAND "${TENSORVET_INSTRUMENT}")
+
+function(tensorvet_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
+                         $<$<BOOL:${TENSORVET_WERROR}>:-Werror>)
+endfunction()
+
+function(tensorvet_configure target)
+  tensorvet_warnings(${target})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # A fused multiply-add would round once where the semantics round twice.
+  target_compile_options(${target} PRIVATE -ffp-contract=off ${tensorvet_instrument})
+  target_link_options(${target} PRIVATE ${tensorvet_instrument})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+endfunction()
+
+# tensorvet_library(NAME SOURCES ... [LINK ...])
+function(tensorvet_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_library(${name} STATIC ${arg_SOURCES})
+  target_link_libraries(${name} PUBLIC ${arg_LINK})
+  tensorvet_configure(${name})
+endfunction()
+
+# tensorvet_program(NAME SOURCES ... [LINK ...])
+function(tensorvet_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE ${arg_LINK})
+  tensorvet_configure(${name})
+endfunction()
+
+# tensorvet_gtest(NAME LABEL label SOURCES ... [LINK ...]): each of its tests is a ctest test.
+function(tensorvet_gtest name)
+  if(NOT TENSORVET_TESTS)
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LINK")
+  tensorvet_program(${name} SOURCES ${arg_SOURCES} LINK ${arg_LINK} GTest::gmock GTest::gtest_main)
+  target_compile_definitions(${name} PRIVATE TENSORVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  include(GoogleTest)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES LABELS ${arg_LABEL} ENVIRONMENT "RC_PARAMS=seed=1 max_success=300")
+endfunction()

@@ -1,0 +1,56 @@
+# tensorvet_add_tests(NAME name ADAPTER target-or-command [args...]
+#                     [KNOWN_FAILURES file] [SHARDS n] [JOBS n] [TIMEOUT seconds]
+#                     [FILTER patterns...] [EXCLUDE patterns...] [ARGS more-options...])
+#
+# Registers the suite as a test, or as one test for each shard. With KNOWN_FAILURES it also adds the
+# target NAME-write-known-failures, which writes that file. Until then the file need not exist.
+function(tensorvet_add_tests)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "NAME;KNOWN_FAILURES;SHARDS;JOBS;TIMEOUT" "ADAPTER;FILTER;EXCLUDE;ARGS")
+  if(NOT arg_NAME OR NOT arg_ADAPTER OR arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "tensorvet_add_tests needs NAME and ADAPTER, and does not know: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+
+  list(POP_FRONT arg_ADAPTER program)
+  set(built "")
+  if(TARGET ${program})
+    set(built ${program})
+    set(program ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${program}>)
+  endif()
+  set(conform $<TARGET_FILE:tensorvet::tensorvet> conform ${arg_ARGS})
+  if(arg_JOBS)
+    list(APPEND conform --jobs ${arg_JOBS})
+  endif()
+  if(arg_TIMEOUT)
+    list(APPEND conform --timeout ${arg_TIMEOUT})
+  endif()
+
+  set(options "")
+  if(arg_KNOWN_FAILURES)
+    get_filename_component(known "${arg_KNOWN_FAILURES}" ABSOLUTE)
+    add_custom_target(${arg_NAME}-write-known-failures
+                      COMMAND ${conform} --write-known-failures "${known}" -- ${program} ${arg_ADAPTER} VERBATIM)
+    if(built)
+      add_dependencies(${arg_NAME}-write-known-failures ${built})
+    endif()
+    list(APPEND options --known-failures "${known}" --if-present)
+  endif()
+  foreach(pattern IN LISTS arg_FILTER)
+    list(APPEND options --filter "${pattern}")
+  endforeach()
+  foreach(pattern IN LISTS arg_EXCLUDE)
+    list(APPEND options --exclude "${pattern}")
+  endforeach()
+
+  if(NOT arg_SHARDS)
+    set(arg_SHARDS 1)
+  endif()
+  foreach(shard RANGE 1 ${arg_SHARDS})
+    set(test ${arg_NAME})
+    if(arg_SHARDS GREATER 1)
+      string(APPEND test .${shard})
+    endif()
+    add_test(NAME ${test} COMMAND ${conform} ${options} --shard ${shard}/${arg_SHARDS} --save ${test}-findings
+                                  --junit ${test}.xml -- ${program} ${arg_ADAPTER})
+    set_tests_properties(${test} PROPERTIES LABELS conformance)
+  endforeach()
+endfunction()

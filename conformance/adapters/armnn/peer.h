@@ -1,0 +1,52 @@
+// The real Arm NN, through its public API alone. Nothing here repairs what the library does.
+#pragma once
+
+#include <armnn/ArmNN.hpp>
+#include <string>
+#include <vector>
+
+#include "tensorvet/adapter.h"
+
+// The library's version numbers of the releases that added what the adapter uses.
+#define TV_ARMNN_AT_LEAST(major, minor) \
+  (ARMNN_MAJOR_VERSION * 100 + ARMNN_MINOR_VERSION >= (major)*100 + (minor))
+#define TV_ARMNN_FROM_21_05 TV_ARMNN_AT_LEAST(25, 0)
+#define TV_ARMNN_FROM_21_08 TV_ARMNN_AT_LEAST(26, 0)
+#define TV_ARMNN_FROM_23_05 TV_ARMNN_AT_LEAST(32, 1)
+#define TV_ARMNN_FROM_23_08 TV_ARMNN_AT_LEAST(33, 0)
+
+namespace tensorvet::armnn_peer {
+
+// "20.08". Releases after 23.08 share its major number, and give that.
+std::string Release();
+
+kit::Tensor Describe(const armnn::TensorInfo& info);
+armnn::TensorInfo InfoOf(const kit::Tensor& tensor);
+
+kit::Graph Walk(const armnn::INetwork& network);
+armnn::INetworkPtr Build(const kit::Graph& graph);
+
+armnn::INetworkPtr Load(const kit::Blob& file);
+// The library saves to a stream, so SaveToText() spares the copy that Save() makes.
+std::string SaveToText(const armnn::INetwork& network);
+kit::Blob Save(const armnn::INetwork& network);
+
+// A network, optimized for the reference backend and loaded into its runtime.
+class Session {
+ public:
+  explicit Session(const armnn::INetwork& network);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  // Both lists are in the order of the binding ids. The outputs hold until the next call.
+  const std::vector<kit::Array>& Run(const std::vector<kit::Array>& inputs);
+
+ private:
+  armnn::NetworkId id_ = 0;
+  std::vector<armnn::LayerBindingId> input_ids_;
+  std::vector<armnn::LayerBindingId> output_ids_;
+  std::vector<kit::Array> outputs_;
+};
+
+}  // namespace tensorvet::armnn_peer

@@ -1,0 +1,71 @@
+#include "conformance/adapters/core.h"
+
+#include "conformance/description.h"
+#include "tensorvet/evaluator.h"
+#include "tensorvet/read.h"
+#include "tensorvet/write.h"
+
+namespace tensorvet {
+namespace {
+
+template <typename T>
+T OrRefuse(Result<T> result) {
+  if (!result) throw std::runtime_error(result.error().message);
+  return std::move(*result);
+}
+
+const Generation& GenerationOf(const kit::Request& request) {
+  return *OrRefuse(FindGeneration(request.generation));
+}
+
+Graph Load(const kit::Request& request) {
+  return OrRefuse(Read(Share(request.file), &GenerationOf(request)).and_then(&Reading::graph));
+}
+
+kit::Blob Save(const Graph& graph, const kit::Request& request) {
+  return Copy(OrRefuse(Write(graph, GenerationOf(request))).view);
+}
+
+std::vector<kit::Array> Evaluate(const kit::Request& request) {
+  std::vector<Shape> shapes;
+  std::vector<Bytes> data;
+  for (const kit::Array& input : request.inputs) {
+    shapes.push_back(OrRefuse(ShapeOfSizes(input.shape)));
+    data.emplace_back(input.data);
+  }
+  Evaluator evaluator = OrRefuse(Evaluator::Plan(Load(request), shapes));
+  std::vector<kit::Array> outputs;
+  for (const EvaluatedOutput& output : OrRefuse(evaluator.Run(data))) {
+    outputs.push_back({std::string(NameOf(output.array.type)), SizesOf(output.array.shape),
+                       Copy(output.array.data)});
+  }
+  return outputs;
+}
+
+}  // namespace
+
+kit::Adapter CoreAdapter(const Generation* only) {
+  kit::Adapter adapter{"tensorvet", {}};
+  if (only) {
+    adapter.name += fmt::format(" as {}", only->name);
+    adapter.claims.push_back({std::string(NameOf(only->format)), std::string(only->name)});
+  } else {
+    for (const Format format : {Format::kArmnn, Format::kTosa}) {
+      adapter.claims.push_back({std::string(NameOf(format)), std::string(NewestOf(format).name),
+                                std::string(GenerationsOf(format).front().name)});
+    }
+  }
+  adapter.read = [](const kit::Request& request) { return Describe(Load(request).stated()); };
+  adapter.evaluate = Evaluate;
+  if (only && !only->writable) return adapter;
+  adapter.roundtrip = [](const kit::Request& request) { return Save(Load(request), request); };
+  adapter.write = [](const kit::Request& request) {
+    return Save(
+        OrRefuse(
+            FromDescription(GenerationOf(request).format, request.graph).and_then(Graph::Make)),
+        request);
+  };
+  return adapter;
+}
+
+}  // namespace tensorvet

@@ -1,0 +1,53 @@
+// The suite's cases. Users store their names in known-failure files, so a name never changes.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "conformance/implementation.h"
+#include "properties/sample.h"
+#include "properties/sampling.h"
+
+namespace tensorvet {
+
+struct Case {
+  // FORMAT/read/RULE/GENERATION/DETAIL, FORMAT/OPERATION/RULE/DETAIL or
+  // FORMAT/generated/SEED/INDEX.
+  std::string name;
+  Rule rule;
+  Format format;
+  Operation operation;
+  // A read case is a file of one generation. The others are made for the implementation's own.
+  const Generation* generation;
+  std::function<Sample(const Generation&)> sample;
+
+  std::optional<Draw> draw{};
+};
+
+// Every enumerated case of `format`. No two send the same request. The rules take turns, so that a
+// short run meets them all.
+const std::vector<Case>& EnumeratedCases(Format format);
+
+// Generated cases take the operations in turn, and read cases take the claimed generations in turn.
+Case GeneratedCase(const Claims::OfFormat& claim, uint64_t seed, uint64_t index);
+
+struct GeneratedName {
+  Format format;
+  uint64_t seed;
+  uint64_t index;
+};
+std::string NameOf(const GeneratedName& name);
+std::optional<GeneratedName> ParseGeneratedName(std::string_view name);
+
+// The rule that a generated sample tests most.
+Rule RuleOf(const Sample& sample, Operation operation);
+
+// The case's sample for an implementation that makes `claim`. Empty if the case is beyond it.
+std::optional<Sample> SampleFor(const Case& test, const Claims::OfFormat& claim);
+
+// Whether `name` fits a pattern in which * stands for any text and ? for any character.
+bool Matches(const std::string& pattern, const std::string& name);
+
+}  // namespace tensorvet

@@ -1,0 +1,77 @@
+// What is under test, behind an interface small enough to fake.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tensorvet/generation.h"
+#include "tensorvet/protocol.h"
+
+namespace tensorvet {
+
+enum class Operation : uint8_t { kRead, kPrepare, kWrite, kRoundTrip, kEvaluate };
+std::string_view NameOf(Operation operation);
+
+struct Response {
+  enum Status : uint8_t {
+    kOk,
+    kRefused,
+    kUnsupported,
+    kCrashed,
+    kHung,
+    kGarbled,
+    kAborted,  // The run cannot go on: it was interrupted, or the program no longer starts.
+  };
+  Status status;
+  std::string message{};  // One line, as it came.
+  std::string log{};      // What the program printed before it crashed or hung.
+  kit::Reply reply{};
+};
+
+// A Description, checked.
+struct Claims {
+  struct OfFormat {
+    const Generation* oldest;
+    const Generation* newest;
+    std::vector<DataType> types;  // Empty for all.
+  };
+
+  std::string name;
+  std::vector<OfFormat> formats;
+  std::vector<Operation> operations;
+  bool reports_graphs = true;  // False if `read` only says yes or no.
+
+  [[nodiscard]] static Result<Claims> From(const kit::Description& description);
+  const OfFormat* Find(Format format) const;
+  bool Has(Operation operation) const;
+};
+
+// One object serves one thread at a time.
+class Implementation {
+ public:
+  virtual ~Implementation() = default;
+  [[nodiscard]] virtual Result<Claims> Describe() = 0;
+  virtual Response Call(Operation operation, const kit::Request& request) = 0;
+  // Makes the next call start from a clean state.
+  virtual void Reset() {}
+};
+
+using ImplementationFactory = std::function<std::unique_ptr<Implementation>()>;
+
+// A long-lived adapter. It is started when needed, and again after a crash or a hang.
+std::unique_ptr<Implementation> MakeAdapterProcess(std::vector<std::string> command,
+                                                   std::chrono::duration<double> timeout);
+
+// A shell command, run once for each file, and judged by its exit status. `{}` stands for the file,
+// which is also its standard input.
+std::unique_ptr<Implementation> MakeAcceptsCommand(std::string command,
+                                                   const Generation& generation,
+                                                   std::chrono::duration<double> timeout);
+
+// `word`, quoted for a POSIX shell if it needs that.
+std::string ShellQuoted(std::string_view word);
+
+}  // namespace tensorvet

@@ -1,0 +1,107 @@
+// All that an adapter in C++ needs: fill in an Adapter, and return Serve(adapter) from main().
+//
+// An operation refuses its input by throwing any std::exception. It should report what the library
+// does, and repair nothing.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace tensorvet::kit {
+
+using Blob = std::vector<uint8_t>;
+inline constexpr int64_t kUnknownSize = -1;
+
+struct Tensor {
+  std::string name;                           // TOSA only.
+  std::string type;                           // "f32", "qasymm_u8" and so on.
+  std::optional<std::vector<int64_t>> shape;  // No value if unranked; empty for a scalar.
+  std::vector<float> scales{1};               // One, unless there is an axis.
+  int32_t offset = 0;
+  std::optional<uint32_t> axis;
+  bool constant = false;
+  bool variable = false;
+  std::string variable_name;
+  uint32_t block = 0;
+  std::optional<Blob> data;  // Little-endian, at the type's own width, without padding.
+};
+
+struct Node {
+  // input, output, constant, division, reciprocal, multiply, identity, or opaque.
+  std::string kind;
+  std::string op;    // The format's name for an opaque node, such as "Switch".
+  std::string name;  // Arm NN only.
+  int32_t binding = 0;
+  uint32_t block = 0;
+  // Positions in Graph::tensors.
+  std::vector<uint32_t> inputs;
+  std::vector<uint32_t> outputs;
+  std::map<uint32_t, uint32_t> overrides;  // From an input's slot to the tensor that it sees.
+};
+
+struct Block {
+  std::string region = "main";
+  std::string name = "main";
+  bool starts_region = true;
+};
+
+struct Graph {
+  std::vector<Tensor> tensors;
+  std::vector<Node> nodes;
+  std::vector<Block> blocks;  // May be left empty for the one block "main".
+};
+
+struct Array {
+  std::string type;
+  std::vector<int64_t> shape;
+  Blob data;
+};
+
+struct Request {
+  std::string format;
+  std::string generation;     // That wrote `file`, or that is to be written.
+  Blob file;                  // For all operations but write.
+  Graph graph;                // For write. Producers come before their consumers.
+  std::vector<Array> inputs;  // For evaluate, in the order of their binding ids.
+};
+
+// What the implementation claims of one format. Other cases are skipped and counted.
+struct Claim {
+  std::string format;                // "armnn" or "tosa".
+  std::string generation;            // The newest that it reads, and the one that it writes.
+  std::string oldest{};              // Default: the oldest that has the same numbers.
+  std::vector<std::string> types{};  // Default: all.
+};
+
+// Thrown for a request that the adapter, not the library, cannot carry out. The case is skipped.
+class Unsupported : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// Every operation is optional.
+struct Adapter {
+  std::string name;
+  std::vector<Claim> claims;
+  // Loads a file, and says what the library now holds.
+  std::function<Graph(const Request&)> read{};
+  // Loads a file and readies it to run. An error this late still counts as refusing a faulty file.
+  std::function<void(const Request&)> prepare{};
+  // Builds the graph through the library's API, and saves it.
+  std::function<Blob(const Request&)> write{};
+  // Loads a file and saves it again.
+  std::function<Blob(const Request&)> roundtrip{};
+  // Gives the outputs in the order of their binding ids.
+  std::function<std::vector<Array>(const Request&)> evaluate{};
+};
+
+// Answers requests until the runner closes standard input, and returns main()'s exit status.
+// Whatever else the process prints goes to standard error.
+int Serve(const Adapter& adapter);
+
+}  // namespace tensorvet::kit

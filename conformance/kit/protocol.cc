@@ -1,0 +1,332 @@
+#include "tensorvet/protocol.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <nlohmann/json.hpp>
+
+namespace tensorvet::kit {
+namespace {
+
+using Json = nlohmann::json;
+
+// Members that have their default are left out.
+class Encoder {
+ public:
+  Json Refer(const Blob& blob) {
+    blobs_.push_back(&blob);
+    return blobs_.size() - 1;
+  }
+
+  template <typename Item>
+  Json List(const std::vector<Item>& items) {
+    Json list = Json::array();
+    for (const Item& item : items) list.push_back(Of(item));
+    return list;
+  }
+
+  Json Of(const Tensor& tensor) {
+    Json json;
+    json["type"] = tensor.type;
+    json["shape"] = tensor.shape ? Sizes(*tensor.shape) : Json();
+    if (!tensor.name.empty()) json["name"] = tensor.name;
+    if (tensor.axis || tensor.offset != 0 || tensor.scales != std::vector<float>{1}) {
+      Json& quantization = json["quantization"];
+      quantization["scales"] = tensor.scales;
+      quantization["offset"] = tensor.offset;
+      if (tensor.axis) quantization["axis"] = *tensor.axis;
+    }
+    if (tensor.constant) json["constant"] = true;
+    if (tensor.variable) json["variable"] = true;
+    if (!tensor.variable_name.empty()) json["variable_name"] = tensor.variable_name;
+    if (tensor.block != 0) json["block"] = tensor.block;
+    if (tensor.data) json["data"] = Refer(*tensor.data);
+    return json;
+  }
+
+  static Json Of(const Node& node) {
+    Json json;
+    json["kind"] = node.kind;
+    if (!node.op.empty()) json["op"] = node.op;
+    if (!node.name.empty()) json["name"] = node.name;
+    if (node.binding != 0) json["binding"] = node.binding;
+    if (node.block != 0) json["block"] = node.block;
+    if (!node.inputs.empty()) json["inputs"] = node.inputs;
+    if (!node.outputs.empty()) json["outputs"] = node.outputs;
+    if (!node.overrides.empty()) json["overrides"] = node.overrides;
+    return json;
+  }
+
+  static Json Of(const Block& block) {
+    return {{"region", block.region}, {"name", block.name}, {"starts_region", block.starts_region}};
+  }
+
+  Json Of(const Graph& graph) {
+    Json json;
+    json["tensors"] = List(graph.tensors);
+    json["nodes"] = List(graph.nodes);
+    if (!graph.blocks.empty()) json["blocks"] = List(graph.blocks);
+    return json;
+  }
+
+  Json Of(const Array& array) {
+    return {{"type", array.type}, {"shape", array.shape}, {"data", Refer(array.data)}};
+  }
+
+  static Json Of(const Claim& claim) {
+    return {{"format", claim.format},
+            {"generation", claim.generation},
+            {"oldest", claim.oldest},
+            {"types", claim.types}};
+  }
+
+  Blob Frame(Json header) const {
+    for (const Blob* blob : blobs_) header["blobs"].push_back(blob->size());
+    const std::string text = header.dump(-1, ' ', false, Json::error_handler_t::replace);
+    Blob frame;
+    for (int shift = 0; shift < 32; shift += 8)
+      frame.push_back(static_cast<uint8_t>(text.size() >> shift));
+    frame.insert(frame.end(), text.begin(), text.end());
+    for (const Blob* blob : blobs_) frame.insert(frame.end(), blob->begin(), blob->end());
+    return frame;
+  }
+
+ private:
+  static Json Sizes(const std::vector<int64_t>& shape) {
+    Json sizes = Json::array();
+    for (const int64_t size : shape) sizes.push_back(size == kUnknownSize ? Json() : Json(size));
+    return sizes;
+  }
+
+  std::vector<const Blob*> blobs_;
+};
+
+class Decoder {
+ public:
+  explicit Decoder(const Source& source) {
+    // The header's first byte comes with its length, so that garbage is noticed without waiting.
+    uint8_t start[5];
+    source(start, sizeof(start));
+    size_t length = 0;
+    for (int byte = 3; byte >= 0; --byte) length = length << 8 | start[byte];
+    if (length < 2 || length > kMaxHeaderBytes || start[4] != '{')
+      throw ProtocolError("the message does not start with a length and a JSON object");
+    Blob text{'{'};
+    Append(source, length - 1, text);
+    header_ = Json::parse(text);
+    std::vector<size_t> sizes;
+    Take(header_, "blobs", sizes);
+    size_t room = kMaxBlobBytes;
+    for (const size_t size : sizes) {
+      if (size > room) throw ProtocolError("the message's blobs are past the limit of 256 MiB");
+      room -= size;
+      Append(source, size, *blobs_.emplace_back(std::in_place));
+    }
+  }
+
+  const Json& header() const { return header_; }
+
+  // Leaves `value` alone if the member is absent or null.
+  template <typename T>
+  void Take(const Json& object, const char* key, T& value) {
+    if (!object.is_object())
+      throw ProtocolError(std::string("what should hold \"") + key + "\" is not an object");
+    const auto member = object.find(key);
+    if (member != object.end() && !member->is_null()) Read(*member, value);
+  }
+
+  void Read(const Json& json, Description& description) {
+    Take(json, "name", description.name);
+    Take(json, "formats", description.claims);
+    Take(json, "operations", description.operations);
+  }
+
+ private:
+  // Grows as the bytes arrive, so that a false size costs nothing.
+  static void Append(const Source& source, size_t size, Blob& blob) {
+    while (size > 0) {
+      const size_t part = std::min<size_t>(size, 1 << 20);
+      blob.resize(blob.size() + part);
+      source(&blob[blob.size() - part], part);
+      size -= part;
+    }
+  }
+
+  template <typename T>
+  void Read(const Json& json, T& value) {
+    if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+      // The library would cut a fraction, or wrap a number that is too large.
+      if (!json.is_number_integer() || Json(json.get<T>()) != json)
+        throw ProtocolError("a number is out of range, or not an integer");
+    }
+    json.get_to(value);
+  }
+
+  template <typename T>
+  void Read(const Json& json, std::optional<T>& value) {
+    Read(json, value.emplace());
+  }
+
+  template <typename T>
+  void Read(const Json& json, std::vector<T>& items) {
+    items.clear();
+    for (const Json& item : json.get_ref<const Json::array_t&>()) {
+      if constexpr (std::is_same_v<T, int64_t>) {
+        items.push_back(kUnknownSize);
+        if (!item.is_null()) Read(item, items.back());
+      } else {
+        Read(item, items.emplace_back());
+      }
+    }
+  }
+
+  // JSON has only null for a float that is not finite.
+  static void Read(const Json& json, float& value) {
+    const double wide = json.is_null() ? NAN : json.get<double>();
+    value = std::fabs(wide) < 0x1.ffffffp127 ? static_cast<float>(wide) : NAN;
+  }
+
+  void Read(const Json& json, Blob& blob) {
+    size_t index = 0;
+    Read(json, index);
+    if (index >= blobs_.size() || !blobs_[index])
+      throw ProtocolError("a blob is referred to twice, or is not in the message");
+    blob = *std::exchange(blobs_[index], std::nullopt);
+  }
+
+  void Read(const Json& json, Tensor& tensor) {
+    Take(json, "name", tensor.name);
+    Take(json, "type", tensor.type);
+    Take(json, "shape", tensor.shape);
+    if (const auto quantization = json.find("quantization");
+        quantization != json.end() && !quantization->is_null()) {
+      Take(*quantization, "scales", tensor.scales);
+      Take(*quantization, "offset", tensor.offset);
+      Take(*quantization, "axis", tensor.axis);
+    }
+    Take(json, "constant", tensor.constant);
+    Take(json, "variable", tensor.variable);
+    Take(json, "variable_name", tensor.variable_name);
+    Take(json, "block", tensor.block);
+    Take(json, "data", tensor.data);
+  }
+
+  void Read(const Json& json, Node& node) {
+    Take(json, "kind", node.kind);
+    Take(json, "op", node.op);
+    Take(json, "name", node.name);
+    Take(json, "binding", node.binding);
+    Take(json, "block", node.block);
+    Take(json, "inputs", node.inputs);
+    Take(json, "outputs", node.outputs);
+    std::vector<std::vector<uint32_t>> overrides;
+    Take(json, "overrides", overrides);
+    for (const auto& pair : overrides) {
+      if (pair.size() != 2) throw ProtocolError("an override is not a pair of a slot and a tensor");
+      node.overrides[pair[0]] = pair[1];
+    }
+  }
+
+  void Read(const Json& json, Block& block) {
+    Take(json, "region", block.region);
+    Take(json, "name", block.name);
+    Take(json, "starts_region", block.starts_region);
+  }
+
+  void Read(const Json& json, Graph& graph) {
+    Take(json, "tensors", graph.tensors);
+    Take(json, "nodes", graph.nodes);
+    Take(json, "blocks", graph.blocks);
+  }
+
+  void Read(const Json& json, Array& array) {
+    Take(json, "type", array.type);
+    Take(json, "shape", array.shape);
+    Take(json, "data", array.data);
+  }
+
+  void Read(const Json& json, Claim& claim) {
+    Take(json, "format", claim.format);
+    Take(json, "generation", claim.generation);
+    Take(json, "oldest", claim.oldest);
+    Take(json, "types", claim.types);
+  }
+
+  Json header_;
+  std::vector<std::optional<Blob>> blobs_;
+};
+
+template <typename Message, typename Fill>
+Message Decode(const Source& source, Fill fill) {
+  try {
+    Decoder decoder(source);
+    Message message;
+    fill(decoder, decoder.header(), message);
+    return message;
+  } catch (const Json::exception& error) {
+    throw ProtocolError(std::string("the header is not the JSON that the protocol asks for: ") +
+                        error.what());
+  }
+}
+
+}  // namespace
+
+Blob Encode(std::string_view operation, const Request& request) {
+  Encoder encoder;
+  Json header;
+  header["operation"] = operation;
+  if (operation == "describe") return encoder.Frame(std::move(header));
+  header["format"] = request.format;
+  header["generation"] = request.generation;
+  if (operation == "write") {
+    header["graph"] = encoder.Of(request.graph);
+  } else {
+    header["file"] = encoder.Refer(request.file);
+  }
+  if (operation == "evaluate") header["inputs"] = encoder.List(request.inputs);
+  return encoder.Frame(std::move(header));
+}
+
+Blob Encode(const Reply& reply) {
+  Encoder encoder;
+  Json header;
+  header["status"] = reply.status;
+  if (!reply.message.empty()) header["message"] = reply.message;
+  if (reply.description) {
+    header["name"] = reply.description->name;
+    header["formats"] = encoder.List(reply.description->claims);
+    header["operations"] = reply.description->operations;
+  }
+  if (reply.graph) header["graph"] = encoder.Of(*reply.graph);
+  if (reply.file) header["file"] = encoder.Refer(*reply.file);
+  if (reply.outputs) header["outputs"] = encoder.List(*reply.outputs);
+  return encoder.Frame(std::move(header));
+}
+
+Call DecodeCall(const Source& source) {
+  return Decode<Call>(source, [](Decoder& decoder, const Json& header, Call& call) {
+    decoder.Take(header, "operation", call.operation);
+    decoder.Take(header, "format", call.request.format);
+    decoder.Take(header, "generation", call.request.generation);
+    decoder.Take(header, "file", call.request.file);
+    decoder.Take(header, "graph", call.request.graph);
+    decoder.Take(header, "inputs", call.request.inputs);
+  });
+}
+
+Reply DecodeReply(const Source& source) {
+  return Decode<Reply>(source, [](Decoder& decoder, const Json& header, Reply& reply) {
+    reply.status.clear();
+    decoder.Take(header, "status", reply.status);
+    if (reply.status != "ok" && reply.status != "refused" && reply.status != "unsupported") {
+      throw ProtocolError("the reply's status is not ok, refused or unsupported");
+    }
+    decoder.Take(header, "message", reply.message);
+    if (header.contains("formats")) decoder.Read(header, reply.description.emplace());
+    decoder.Take(header, "graph", reply.graph);
+    decoder.Take(header, "file", reply.file);
+    decoder.Take(header, "outputs", reply.outputs);
+  });
+}
+
+}  // namespace tensorvet::kit

@@ -1,0 +1,86 @@
+"""All that an adapter in Python needs: call serve() with a function for each operation.
+
+Requests and replies are the dicts of docs/protocol.md, with bytes in place of blob numbers.
+A function refuses its input by raising any exception. It should report what the library does,
+and repair nothing.
+"""
+
+import json
+import os
+import struct
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, BinaryIO
+
+Message = dict[str, Any]
+
+GREETING = b"tensorvet-adapter 1\n"
+_BLOB_KEYS = ("file", "data")
+_RESULT_KEYS = {"read": "graph", "write": "file", "roundtrip": "file", "evaluate": "outputs"}
+
+
+class UnsupportedError(Exception):
+    """For a request that the adapter, not the library, cannot carry out. The case is skipped."""
+
+
+def _receive(stream: BinaryIO) -> Message | None:
+    prefix = stream.read(4)
+    if len(prefix) < 4:
+        return None
+    text = stream.read(struct.unpack("<I", prefix)[0])
+    blobs = [stream.read(size) for size in json.loads(text).get("blobs", [])]
+
+    def attach(members: Message) -> Message:
+        return members | {key: blobs[members[key]] for key in _BLOB_KEYS if key in members}
+
+    message: Message = json.loads(text, object_hook=attach)
+    return message
+
+
+def _encode(message: Message) -> bytes:
+    blobs: list[bytes] = []
+
+    def detach(value: Any) -> int:
+        blobs.append(bytes(memoryview(value)))
+        return len(blobs) - 1
+
+    header = json.loads(json.dumps(message, default=detach), parse_constant=lambda _: None)
+    text = json.dumps(header | {"blobs": [len(blob) for blob in blobs]}).encode()
+    return b"".join([struct.pack("<I", len(text)), text, *blobs])
+
+
+def _answer(request: Message, operations: dict[str, Callable[[Message], Any]]) -> Message:
+    operation = request["operation"]
+    try:
+        if operation not in operations:
+            raise UnsupportedError("no such operation")
+        result = operations[operation](request)
+    except UnsupportedError as error:
+        return {"status": "unsupported", "message": str(error)}
+    except Exception as error:  # noqa: BLE001 - any clean error is the library's refusal.
+        return {"status": "refused", "message": f"{type(error).__name__}: {error}"}
+    if operation in _RESULT_KEYS:
+        return {"status": "ok", _RESULT_KEYS[operation]: result}
+    return {"status": "ok"}
+
+
+def serve(name: str, formats: Sequence[Message], **operations: Callable[[Message], Any]) -> None:
+    """Answers requests until the runner closes standard input.
+
+    The operations are read, prepare, write, roundtrip and evaluate; each is optional. Whatever
+    else the process prints, from Python or from C, goes to standard error.
+    """
+    if unknown := operations.keys() - {"prepare", *_RESULT_KEYS}:
+        raise TypeError(f"unknown operations: {sorted(unknown)}")
+    if sys.stdin.isatty():
+        sys.exit("This is an adapter. Run it as: tensorvet conform -- THIS-PROGRAM")
+    description = {"status": "ok", "name": name, "formats": formats, "operations": [*operations]}
+    with os.fdopen(os.dup(0), "rb") as requests, os.fdopen(os.dup(1), "wb") as replies:
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        replies.write(GREETING)
+        replies.flush()
+        while (request := _receive(requests)) is not None:
+            is_describe = request["operation"] == "describe"
+            replies.write(_encode(description if is_describe else _answer(request, operations)))
+            replies.flush()

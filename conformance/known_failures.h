@@ -1,0 +1,64 @@
+// A user's list of the failures that they know of. docs/testing.md gives the file's form:
+//
+//   KIND ["CAUSE"] [PATTERN...]  # reason
+//     PATTERN...
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "conformance/failure.h"
+
+namespace tensorvet {
+
+// A case that ran.
+struct CaseResult {
+  std::string name;
+  std::optional<FailureKind> kind;  // Empty if it passed.
+  std::string cause;
+};
+
+struct KnownFailure {
+  // Empty for "unstable": the library's behaviour is undefined, so any outcome is expected.
+  std::optional<FailureKind> kind;
+  std::optional<std::string> cause;  // A pattern, like those below.
+  std::vector<std::string> patterns;
+  std::string reason;
+  std::vector<std::string> comments;  // The comment lines above it, and among its patterns.
+
+  bool Describes(FailureKind failure_kind, const std::string& failure_cause) const;
+  bool Covers(const std::string& case_name) const;
+  bool operator==(const KnownFailure&) const = default;
+};
+
+class KnownFailures {
+ public:
+  // A syntax error gives its line and column.
+  [[nodiscard]] static Result<KnownFailures> Parse(Bytes file);
+  std::string ToString() const;
+
+  // The entry that expects this failure, if any. Generated cases differ with the seed, so theirs
+  // is any entry that states the same cause.
+  const KnownFailure* Find(const std::string& case_name, FailureKind kind,
+                           const std::string& cause) const;
+
+  // What is expected of a case that failed otherwise, such as "crash", or nothing.
+  std::optional<std::string> Expectation(const std::string& case_name) const;
+
+  // A line for each pattern that covers a case that passed. If `results` are of a whole run, also
+  // for each that covers no case.
+  std::vector<std::string> Stale(const std::vector<CaseResult>& results, bool whole_run) const;
+
+  // Makes the list fit a whole run. What still holds is kept as it is, reasons and comments too.
+  void Update(const std::vector<CaseResult>& results);
+
+  bool operator==(const KnownFailures&) const = default;
+
+ private:
+  std::vector<std::string> header_;  // The comment lines at the top, up to a blank line.
+  std::vector<KnownFailure> entries_;
+  std::vector<std::string> last_comments_;
+};
+
+}  // namespace tensorvet

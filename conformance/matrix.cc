@@ -1,0 +1,144 @@
+#include "conformance/matrix.h"
+
+#include <fmt/format.h>
+
+#include "conformance/judge.h"
+#include "tools/text.h"
+
+namespace tensorvet {
+namespace {
+
+constexpr std::pair<Passage, std::string_view> kPassages[] = {{Passage::kKept, "kept"},
+                                                              {Passage::kRefused, "refused"},
+                                                              {Passage::kChanged, "changed"},
+                                                              {Passage::kCrashed, "crashed"}};
+
+std::string_view NameOf(Passage passage) { return kPassages[static_cast<size_t>(passage)].second; }
+
+uint64_t CountOf(const MatrixCell& cell, Passage passage) {
+  return cell.counts.contains(passage) ? cell.counts.at(passage) : 0;
+}
+
+struct Party {
+  Implementation* implementation;
+  Claims claims;
+
+  Result<Response> Call(Operation operation, const kit::Request& request) const {
+    Response response = implementation->Call(operation, request);
+    if (response.status == Response::kAborted) return Fail(ErrorKind::kIo, "{}", response.message);
+    return response;
+  }
+};
+
+void Note(MatrixCell& cell, const Case& test, const Sample& sample, const Response& response) {
+  if (response.status == Response::kUnsupported) return;
+  const std::optional<Failure> failure = response.status == Response::kOk
+                                             ? JudgeReading(sample.graph, response.reply)
+                                             : FailureOf(response, "a file");
+  Passage passage = failure ? Passage::kCrashed : Passage::kKept;
+  if (failure && failure->kind == FailureKind::kRefused) passage = Passage::kRefused;
+  if (failure && failure->kind == FailureKind::kWrong) passage = Passage::kChanged;
+  ++cell.counts[passage];
+  if (!failure) return;
+  MatrixCell::Group& group = cell.causes[{passage, failure->cause}];
+  if (group.count++ == 0) group = {1, test.name, failure->detail};
+}
+
+// One cell for each of `readers`.
+Result<std::vector<MatrixCell>> RunRow(Format format, const Party& writer,
+                                       const std::vector<const Party*>& readers) {
+  std::vector<MatrixCell> row;
+  row.reserve(readers.size());
+  for (const Party* reader : readers)
+    row.push_back({format, writer.claims.name, reader->claims.name});
+  for (const Case& test : EnumeratedCases(format)) {
+    const auto sample = test.operation == Operation::kWrite
+                            ? SampleFor(test, *writer.claims.Find(format))
+                            : std::nullopt;
+    if (!sample) continue;
+    const kit::Request request = RequestFor(Operation::kWrite, *sample);
+    TV_LET(written, writer.Call(Operation::kWrite, request));
+    for (size_t i = 0; i < readers.size(); ++i) {
+      if (!written.reply.file) {
+        ++row[i].not_written;
+        continue;
+      }
+      TV_LET(response,
+             readers[i]->Call(Operation::kRead,
+                              {request.format, request.generation, *written.reply.file, {}, {}}));
+      Note(row[i], test, *sample, response);
+    }
+  }
+  return row;
+}
+
+}  // namespace
+
+Result<std::vector<MatrixCell>> RunMatrix(
+    std::span<const std::unique_ptr<Implementation>> implementations) {
+  std::vector<Party> parties;
+  for (const auto& implementation : implementations) {
+    TV_LET(claims, implementation->Describe());
+    parties.push_back({implementation.get(), std::move(claims)});
+  }
+  std::vector<MatrixCell> cells;
+  for (const Format format : {Format::kArmnn, Format::kTosa}) {
+    const auto able_to = [&](Operation operation) {
+      std::vector<const Party*> able;
+      for (const Party& party : parties) {
+        if (party.claims.Find(format) && party.claims.Has(operation)) able.push_back(&party);
+      }
+      return able;
+    };
+
+    for (const Party* writer : able_to(Operation::kWrite)) {
+      TV_LET(row, RunRow(format, *writer, able_to(Operation::kRead)));
+      cells.insert(cells.end(), row.begin(), row.end());
+    }
+  }
+  return cells;
+}
+
+std::string MatrixAsText(std::span<const MatrixCell> cells) {
+  std::vector<std::vector<std::string>> rows{
+      {"format", "writer", "reader", "kept", "refused", "changed", "crashed", "not written"}};
+  std::string details;
+  for (const MatrixCell& cell : cells) {
+    auto& row =
+        rows.emplace_back(std::vector{std::string(NameOf(cell.format)), cell.writer, cell.reader});
+    for (const auto& [passage, name] : kPassages)
+      row.push_back(std::to_string(CountOf(cell, passage)));
+    row.push_back(std::to_string(cell.not_written));
+    if (!cell.causes.empty())
+      details += fmt::format("\nWritten by {}, read by {}:\n", cell.writer, cell.reader);
+    for (const auto& [key, group] : cell.causes) {
+      details +=
+          fmt::format("  {}: {} ({})\n    {}: {}\n",
+                      key.first == Passage::kChanged ? "silently changed" : NameOf(key.first),
+                      key.second, Counted(group.count, "graph"), group.example, group.detail);
+    }
+  }
+  return Columns(rows) + details;
+}
+
+std::string MatrixAsJson(std::span<const MatrixCell> cells) {
+  std::vector<std::string> objects;
+  for (const MatrixCell& cell : cells) {
+    std::string text = fmt::format(
+        R"({{"format": "{}", "writer": {}, "reader": {}, "not_written": {})", NameOf(cell.format),
+        JsonString(cell.writer), JsonString(cell.reader), cell.not_written);
+    for (const auto& [passage, name] : kPassages)
+      text += fmt::format(R"(, "{}": {})", name, CountOf(cell, passage));
+    std::vector<std::string> causes;
+    for (const auto& [key, group] : cell.causes) {
+      causes.push_back(fmt::format(
+          R"({{"result": "{}", "cause": {}, "count": {}, "example": {}, "detail": {}}})",
+          NameOf(key.first), JsonString(key.second), group.count, JsonString(group.example),
+          JsonString(group.detail)));
+    }
+    objects.push_back(fmt::format(R"({}, "causes": [{}]}})", text, fmt::join(causes, ",\n   ")));
+  }
+  return fmt::format("{{\"cells\": [\n  {}]}}\n", fmt::join(objects, ",\n  "));
+}
+
+}  // namespace tensorvet

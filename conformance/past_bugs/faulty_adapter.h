@@ -1,0 +1,62 @@
+// Puts a past bug of a real library back, around the core's adapter. The core has no switch for it.
+#pragma once
+
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "tensorvet/adapter.h"
+#include "tensorvet/read.h"
+
+namespace tensorvet::past {
+
+using Json = nlohmann::json;
+using FileEdit = std::function<void(Json& file)>;
+using GraphEdit = std::function<void(kit::Graph& graph)>;
+using Arrays = std::vector<kit::Array>;
+
+// A file is given to these as flatc's JSON. A reader that misreads a field is one that is given the
+// file with that field changed.
+struct Hooks {
+  FileEdit reads_file_as{};
+  GraphEdit after_read{};
+  GraphEdit before_write{};
+  FileEdit writes_file_as{};
+  std::function<void(kit::Blob& file)> writes_bytes_as{};
+  // Sees each file that is loaded, and may throw or abort.
+  std::function<void(const kit::Request& request, const Result<Reading>& reading)> on_load{};
+  // Takes a file whose only fault this is.
+  std::function<bool(const Violation& violation)> overlooks{};
+  // Changes the results of evaluating a file.
+  std::function<void(const kit::Request& request, const StatedGraph& graph, Arrays& outputs)>
+      after_evaluate{};
+};
+
+struct Bug {
+  std::string id;
+  std::string fault;
+  Hooks hooks;
+};
+
+std::vector<Bug> ArmnnBugs();
+std::vector<Bug> TosaBugs();
+
+kit::Adapter FaultyAdapter(Format format, const Hooks& hooks);
+
+// What the lists of bugs are written with.
+[[noreturn]] void Refuse(const char* why);
+void ForEachHolding(Json& json, const char* key, const FileEdit& visit);
+FileEdit Wherever(const char* key, const FileEdit& edit);
+GraphEdit EachTensor(const std::function<void(kit::Tensor&)>& edit);
+Hooks Overlooking(Rule rule, const char* detail = "");
+
+// Replaces each quotient of a single division of `type` whose operands have one shape.
+Hooks Dividing(DataType type,
+               const std::function<uint64_t(uint64_t a, uint64_t b, uint64_t right)>& quotient);
+
+// Calls `react` on loading a valid graph with a node of `kind` whose first two inputs fit.
+Hooks OnOperands(NodeKind kind, const std::function<bool(const Tensor& a, const Tensor& b)>& fit,
+                 void (*react)());
+
+}  // namespace tensorvet::past

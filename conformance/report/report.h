@@ -1,0 +1,95 @@
+// The outcome of one run, as data. Every string in it is safe to print.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tensorvet/bytes.h"
+#include "tensorvet/result.h"
+#include "tools/diff.h"
+#include "tools/files.h"
+
+namespace tensorvet {
+
+enum class Outcome : uint8_t { kPassed, kFailed, kKnownFailure, kSkipped };
+std::string_view NameOf(Outcome outcome);
+
+struct Tally {
+  uint64_t passed = 0;
+  uint64_t failed = 0;
+  uint64_t known = 0;
+  uint64_t skipped = 0;
+
+  void Add(Outcome outcome);
+  uint64_t ran() const { return passed + failed + known; }
+};
+
+struct CaseRecord {
+  std::string name;
+  std::string rule;
+  Outcome outcome = Outcome::kPassed;
+  // For a failure.
+  std::string kind{};
+  std::string cause{};
+  std::string detail{};
+  // For a failure that was shrunk: the size of the smallest file that fails in the same way.
+  uint64_t shrunk_layers = 0;
+  uint64_t shrunk_bytes = 0;
+};
+
+// All the failures with one cause, shown by the one with the smallest file.
+struct Finding {
+  std::string kind;
+  std::string cause;
+  bool known = false;
+  std::string reason;
+  std::map<std::string, uint64_t> cases_by_rule;
+
+  std::string example;
+  std::string rule;
+  std::string detail;
+  std::vector<Difference> differences;
+  std::string log;
+  std::string replay;  // A shell command.
+  std::string file_name;
+  Buffer file;
+
+  uint64_t Count() const;
+};
+
+struct Report {
+  std::string implementation;
+  std::map<std::string, Tally> rules;
+  std::vector<CaseRecord> cases;
+  // Generated cases past this many are counted but not listed, so that memory stays flat.
+  static constexpr uint64_t kMaxListedGenerated = 10000;
+  uint64_t unlisted_cases = 0;
+  std::vector<Finding> findings;
+  std::vector<std::string> stale;  // Known failures that no longer hold.
+  std::string stopped;             // Why the run ended early, if it did.
+  double seconds = 0;
+
+  Tally Total() const;
+  bool Green() const { return Total().failed == 0 && stale.empty() && stopped.empty(); }
+};
+
+std::string ReportAsJson(const Report& report);
+[[nodiscard]] Result<Report> ReportFromJson(Bytes json);
+
+// A table by rule, then the findings.
+std::string ReportAsText(const Report& report);
+// One table for several implementations.
+std::string ReportsAsTable(std::span<const Report> reports);
+std::string FindingAsText(const Finding& finding);
+
+std::string ReportAsJunit(const Report& report);
+// One page that needs nothing beside it, and runs no script.
+std::string ReportsAsHtml(std::span<const Report> reports);
+
+// Writes each new finding's file, and a text beside it, into `folder`.
+[[nodiscard]] Status SaveFindings(const Report& report, const Path& folder);
+
+}  // namespace tensorvet

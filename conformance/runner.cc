@@ -1,0 +1,167 @@
+#include "conformance/runner.h"
+
+#include <atomic>
+#include <mutex>
+#include <set>
+#include <thread>
+#include <unordered_set>
+
+#include "conformance/process/child.h"
+#include "conformance/process/supervisor.h"
+
+namespace tensorvet {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// An implementation that has stopped answering would otherwise cost a timeout for every case.
+constexpr int kMaxUnansweredInARow = 5;
+
+class Run {
+ public:
+  Run(const RunOptions& options, const Claims& claims)
+      : options_(options),
+        claims_(claims),
+        cases_(options.selection, claims),
+        recorder_(options.known, options.replay) {}
+
+  void Work(Implementation& implementation) {
+    Judge judge(implementation, claims_, options_.tolerance);
+    for (uint64_t number = 0; !stopping_ && (number = next_++) < cases_.size();) {
+      if (Interrupted()) return Stop("interrupted", true);
+      if (number >= cases_.enumerated() && OutOfTime()) return;
+      std::optional<Case> test = cases_.At(number);
+      if (!test) continue;
+      const std::optional<Sample> sample = SampleFor(*test, *claims_.Find(test->format));
+      Judgement judgement = sample ? judge.Run(*test, *sample) : Judgement{Judgement::kSkipped};
+      if (judgement.status == Judgement::kAborted) return Stop(judgement.abort_reason, true);
+      const uint64_t layers =
+          ShouldShrink(*test, judgement) ? ShrinkFailure(judge, *test, judgement) : 0;
+      Record(*test, judgement, layers);
+      if (options_.isolate) implementation.Reset();
+    }
+  }
+
+  RunResult Finish() {
+    RunResult result;
+    result.report = recorder_.Finish(options_.selection.whole() && !stopping_, result.results);
+    result.report.implementation = claims_.name;
+    result.report.stopped = stop_reason_;
+    result.aborted = aborted_;
+    return result;
+  }
+
+ private:
+  bool OutOfTime() {
+    if (options_.generated_seconds <= 0) return false;
+    std::call_once(generated_started_,
+                   [this] { generated_deadline_ = After(Seconds(options_.generated_seconds)); });
+    return Clock::now() > generated_deadline_;
+  }
+
+  void Stop(const std::string& reason, bool aborted) {
+    const std::lock_guard lock(mutex_);
+    if (!stopping_.exchange(true)) stop_reason_ = reason;
+    aborted_ = aborted_ || aborted;
+  }
+
+  bool ShouldShrink(const Case& test, const Judgement& judgement) {
+    if (!test.draw || !judgement.failure) return false;
+    if (options_.shrink_all || !options_.selection.only_case.empty()) return true;
+    const Failure& failure = *judgement.failure;
+    if (options_.known.Find(test.name, failure.kind, failure.cause)) return false;
+    constexpr size_t kMaxShrunkCauses = 100;
+    const std::lock_guard lock(mutex_);
+    return shrunk_causes_.size() < kMaxShrunkCauses &&
+           shrunk_causes_.emplace(failure.kind, failure.cause).second;
+  }
+
+  // Replaces `judgement` with that of the smallest sample that fails in the same way, and returns
+  // that sample's number of layers.
+  uint64_t ShrinkFailure(Judge& judge, Case& test, Judgement& judgement) const {
+    const Deadline deadline = After(Seconds(options_.shrink_seconds));
+    const Failure original = *judgement.failure;
+    // Many shrinks change a choice that does not reach the file.
+    std::unordered_set<std::string> passed;
+    const Sample smallest = Shrink(*test.draw, [&](const Sample& candidate) {
+      if (Interrupted() || Clock::now() > deadline) return false;
+      Case trial = test;
+      trial.sample = [&](const Generation&) { return candidate; };
+      std::string key(AsText(Pack(candidate)));
+      for (const Buffer& input : candidate.inputs) key += AsText(input);
+      if (passed.contains(key) || !SampleFor(trial, *claims_.Find(test.format))) return false;
+      Judgement retried = judge.Run(test, candidate);
+      const bool same = retried.failure && retried.failure->SameAs(original);
+      if (same) {
+        judgement = std::move(retried);
+      } else {
+        passed.insert(std::move(key));
+      }
+      return same;
+    });
+    test.rule = RuleOf(smallest, test.operation);
+    return smallest.graph.nodes.size();
+  }
+
+  void Record(const Case& test, const Judgement& judgement, uint64_t shrunk_layers) {
+    std::unique_lock lock(mutex_);
+    const Outcome outcome = recorder_.Record(test, judgement, shrunk_layers);
+    const bool is_new_failure = outcome == Outcome::kFailed;
+    failed_ += is_new_failure ? 1 : 0;
+    if (outcome != Outcome::kSkipped) {
+      const bool unanswered = is_new_failure && (judgement.failure->kind == FailureKind::kHang ||
+                                                 judgement.failure->kind == FailureKind::kGarbled);
+      unanswered_ = unanswered ? unanswered_ + 1 : 0;
+    }
+    if (options_.progress)
+      options_.progress(++done_, options_.generated_seconds > 0 ? 0 : cases_.size(), failed_);
+    const bool gives_up = unanswered_ >= kMaxUnansweredInARow;
+    lock.unlock();
+    if (gives_up)
+      Stop(fmt::format("{} cases in a row got no sound answer", kMaxUnansweredInARow), false);
+    if (is_new_failure && options_.fail_fast) Stop("at the first failure", false);
+  }
+
+  const RunOptions& options_;
+  const Claims& claims_;
+  const CaseList cases_;
+  std::atomic<uint64_t> next_ = 0;
+  std::atomic<bool> stopping_ = false;
+  std::once_flag generated_started_;
+  Deadline generated_deadline_;
+
+  std::mutex mutex_;  // Guards all below.
+  Recorder recorder_;
+  std::set<std::pair<FailureKind, std::string>> shrunk_causes_;
+  std::string stop_reason_;
+  bool aborted_ = false;
+  uint64_t done_ = 0;
+  uint64_t failed_ = 0;
+  int unanswered_ = 0;
+};
+
+}  // namespace
+
+Result<RunResult> RunSuite(const ImplementationFactory& factory, const RunOptions& options) {
+  const Clock::time_point start = Clock::now();
+  const std::unique_ptr<Implementation> first = factory();
+  TV_LET(claims, first->Describe());
+  Run run(options, claims);
+  {
+    std::vector<std::jthread> helpers;
+    for (uint64_t job = 1; job < options.jobs; ++job)
+      helpers.emplace_back([&] { run.Work(*factory()); });
+    run.Work(*first);
+  }
+  RunResult result = run.Finish();
+  result.report.seconds = Seconds(Clock::now() - start).count();
+  const Tally total = result.report.Total();
+  // A shard may fairly be left with nothing to do.
+  if (total.ran() > 0 || options.selection.shards > 1) return result;
+  if (result.aborted) return Fail(ErrorKind::kIo, "{}", result.report.stopped);
+  return Fail(ErrorKind::kUsage, "no case ran: {}",
+              total.skipped > 0 ? "the implementation claims none of those selected"
+                                : "none is selected; --list shows the names");
+}
+
+}  // namespace tensorvet

@@ -1,0 +1,50 @@
+// Which cases a run takes.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "conformance/cases/case.h"
+
+namespace tensorvet {
+
+struct Selection {
+  std::optional<Format> format;
+  // A case must fit one of the filters, if there are any, and none of the exclusions. A pattern
+  // without * or ? fits every name that holds it as a whole part, so a rule's id will do.
+  std::vector<std::string> filters;
+  std::vector<std::string> exclusions;
+  std::string only_case;
+  uint64_t shard = 0;  // From 0.
+  uint64_t shards = 1;
+  uint64_t seed = 1;
+  uint64_t generated = 500;  // For each format.
+
+  // Whether every enumerated case of each selected format runs.
+  bool whole() const {
+    return filters.empty() && exclusions.empty() && only_case.empty() && shards == 1;
+  }
+};
+
+// The selected cases, by number: the enumerated ones first. Thread-safe.
+class CaseList {
+ public:
+  CaseList(Selection selection, const Claims& claims);
+
+  uint64_t size() const { return enumerated_.size() + generated_; }
+  uint64_t enumerated() const { return enumerated_.size(); }
+
+  // Empty for a generated case that the selection leaves out.
+  std::optional<Case> At(uint64_t number) const;
+
+ private:
+  bool Takes(const std::string& name) const;
+
+  Selection selection_;
+  std::vector<Claims::OfFormat> claims_;
+  std::vector<Case> enumerated_;
+  uint64_t generated_ = 0;
+};
+
+}  // namespace tensorvet

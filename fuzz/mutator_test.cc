@@ -1,0 +1,46 @@
+#include "fuzz/mutator.h"
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "properties/graphs.h"
+#include "properties/sample.h"
+#include "tensorvet/read.h"
+
+namespace tensorvet::fuzz {
+namespace {
+
+Buffer FileWith(Format format, std::string_view name) {
+  return Pack({&NewestOf(format), PassThroughGraph(format, {DataType::kF32, {2}}, name)});
+}
+
+TEST(Mutator, KeepsTheFormatAndGivesValidAndInvalidFiles) {
+  for (const Format format : {Format::kArmnn, Format::kTosa}) {
+    std::set<Buffer> distinct;
+    std::set<bool> verdicts;
+    for (uint32_t seed = 0; seed < 200; ++seed) {
+      const Buffer mutated = Mutate(FileWith(format, "x"), seed);
+      EXPECT_EQ(mutated, Mutate(FileWith(format, "x"), seed));
+      distinct.insert(mutated);
+      const auto readings = ReadAll(Share(mutated));
+      if (!readings) continue;
+      EXPECT_EQ(readings->front().stated().format, format);
+      verdicts.insert(readings->front().valid());
+    }
+    EXPECT_GT(distinct.size(), 150U);
+    EXPECT_EQ(verdicts.size(), 2U);
+  }
+}
+
+TEST(Mutator, CrossOverHoldsBothGraphs) {
+  const auto reading = Read(
+      Share(CrossOver(FileWith(Format::kArmnn, "left"), FileWith(Format::kArmnn, "right"), 1)));
+  ASSERT_TRUE(reading && reading->valid());
+  std::set<std::string_view> names;
+  for (const Node& node : reading->stated().nodes) names.insert(node.name);
+  EXPECT_EQ(names, (std::set<std::string_view>{"left", "out", "right_1", "out_1"}));
+}
+
+}  // namespace
+}  // namespace tensorvet::fuzz

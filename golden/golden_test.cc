@@ -1,0 +1,99 @@
+#include "golden/golden.h"
+
+#include <fmt/format.h>
+
+#include "lib/testing.h"
+#include "tools/convert.h"
+#include "tools/diff.h"
+
+namespace tensorvet::golden {
+namespace {
+
+const Path kRepository = TENSORVET_SOURCE_DIR;
+const Path kFrozen = kRepository / "golden/frozen";
+
+std::vector<Path> FrozenModels() {
+  std::vector<Path> files = FilesIn(kFrozen);
+  std::erase_if(files, [](const Path& path) { return path.extension() == kReadingSuffix; });
+  EXPECT_GT(files.size(), 50U);
+  return files;
+}
+
+TEST(Frozen, EachFileIsListedAndReadsAsItAlwaysHas) {
+  const std::string checksums = ContentOf(kRepository / "golden/frozen.sha256");
+  for (const Path& path : FrozenModels()) {
+    const std::string reading = path.string() + std::string(kReadingSuffix);
+    EXPECT_EQ(Ok(ReadFile(kFrozen / path).and_then(ReadingOf)), ContentOf(kFrozen / reading))
+        << path;
+    EXPECT_THAT(checksums, testing::AllOf(testing::HasSubstr(path.string() + "\n"),
+                                          testing::HasSubstr(reading)));
+  }
+}
+
+TEST(Frozen, EachFileConvertsToEveryGenerationWithItsMeaningAndDescriptorsOrIsRefused) {
+  size_t rewritten_with_descriptors = 0;
+  for (const Path& path : FrozenModels()) {
+    const Model model = Ok(LoadModel(kFrozen / path));
+    const StatedGraph& before = model.readings[0].stated();
+    for (const Generation& generation : GenerationsOf(before.format)) {
+      const Result<SharedBytes> bytes = Convert(model, &generation, Encoding::kBinary);
+      if (!bytes) continue;
+      const Graph after = Ok(Read(*bytes).and_then(&Reading::graph));
+      EXPECT_THAT(Diff(before, after.stated()).differences, testing::IsEmpty())
+          << path << " to " << generation.name;
+      const size_t moved_by = AsText(bytes->view).find(AsText(before.source));
+      for (NodeId id = 0; id < before.nodes.size(); ++id) {
+        if (!before.nodes[id].unread_descriptor) continue;
+        EXPECT_EQ(after.stated().nodes[id].descriptor, before.nodes[id].descriptor + moved_by)
+            << path << " to " << generation.name;
+        rewritten_with_descriptors += moved_by > 0 ? 1 : 0;
+      }
+    }
+  }
+  EXPECT_GT(rewritten_with_descriptors, 0U);
+}
+
+TEST(Generated, NothingHasDrifted) {
+  const Path folder = kRepository / "golden/generated";
+  std::vector<Path> paths;
+  for (const auto& [path, content] : Ok(Generate(kRepository / "golden/sources"))) {
+    EXPECT_EQ(content, ContentOf(folder / path))
+        << path << " differs; scripts/regenerate-golden shows how";
+    paths.push_back(path);
+  }
+  EXPECT_EQ(paths, FilesIn(folder));
+}
+
+std::string LockOf(std::string_view schema) {
+  return fmt::format("{}\n", fmt::join(Ok(SchemaFacts(schema)), "\n"));
+}
+
+TEST(Schemas, AreOnlyAppendedTo) {
+  for (const char* format : {"armnn", "tosa"}) {
+    const std::string locked =
+        ContentOf(kRepository / fmt::format("golden/{}.schema-lock", format));
+    const std::string now = LockOf(ContentOf(kRepository / fmt::format("schema/{}.fbs", format)));
+    EXPECT_THAT(LinesLost(locked, now), testing::IsEmpty()) << "stored files depend on these";
+    EXPECT_THAT(LinesLost(now, locked), testing::IsEmpty())
+        << "scripts/regenerate-golden locks these";
+  }
+}
+
+TEST(Schemas, TheLockNoticesEachChangeThatIsNoAppend) {
+  const auto lost = [](std::string_view enum_body, std::string_view table_body) {
+    const auto lock = [](std::string_view values, std::string_view fields) {
+      return LockOf(
+          fmt::format("enum E : byte {{ {} }} table T {{ {} }} root_type T;", values, fields));
+    };
+    return LinesLost(lock("A, B", "e: E; n: int = 1;"), lock(enum_body, table_body)).size();
+  };
+  EXPECT_EQ(lost("A, B, C", "e: E; n: int = 1; added: bool;"), 0U);
+  EXPECT_EQ(lost("A, C, B", "e: E; n: int = 1;"), 1U);
+  for (const char* fields : {"e: E; added: bool; n: int = 1;", "e: E;", "e: E; n: int = 2;",
+                             "e: E; n: uint = 1;", "e: E; renamed: int = 1;"}) {
+    EXPECT_EQ(lost("A, B", fields), 1U) << fields;
+  }
+}
+
+}  // namespace
+}  // namespace tensorvet::golden

@@ -1,0 +1,134 @@
+// Files that only a hand on the builder can make: old layouts, newer fields and shared offsets.
+#include "armnn_generated.h"
+#include "lib/testing.h"
+#include "lib/wire/reader.h"
+#include "lib/wire/writer.h"
+#include "tensorvet/limits.h"
+#include "tensorvet/read.h"
+#include "tensorvet/write.h"
+
+namespace tensorvet::armnn {
+namespace {
+
+namespace fbs = fb::armnn;
+using wire::Ref;
+
+class File : public wire::Writer {
+ public:
+  File() : Writer({}, 1024) {}
+
+  Ref Base(uint32_t layer_type, size_t outputs = 1, std::string_view name = "x") {
+    const auto info = fbs::CreateTensorInfo(*this, CreateVector(std::vector{1U}));
+    const auto slots = CreateVector(std::vector(outputs, fbs::CreateOutputSlot(*this, 0, info)));
+    const Ref none = Data({}, 4, 4);
+    return fbs::CreateLayerBase(*this, 0, {Text(name).o}, static_cast<fbs::LayerType>(layer_type),
+                                {none.o}, slots)
+        .Union();
+  }
+
+  Ref Layer(uint8_t tag, Ref base, Ref newer_field = {}) {
+    const Ref layer =
+        OffsetTable({{wire::FieldOfSlot(0), base}, {wire::FieldOfSlot(9), newer_field}});
+    return fbs::CreateAnyLayer(*this, static_cast<fbs::Layer>(tag), layer).Union();
+  }
+
+  Result<Reading> ReadWith(const std::vector<Ref>& layers) {
+    const Ref none = Data({}, 4, 4);
+    return Read(Seal(
+        fbs::CreateSerializedGraph(*this, {CreateVector(layers).o}, {none.o}, {none.o}).Union(),
+        nullptr));
+  }
+};
+
+TEST(ArmnnLayouts, RefusesRelease1902ByName) {
+  for (const int binding : {0, 4}) {
+    File file;
+    const Ref other = file.Layer(2, file.Base(0));
+    const Ref input =
+        file.Layer(6, fbs::CreateBindableLayerBase(file, {file.Base(1).o}, binding).Union());
+    EXPECT_THAT(file.ReadWith({other, input}), FailsWith(ErrorKind::kUnsupported, "19.02"));
+  }
+}
+
+TEST(ArmnnLayouts, DoesNotTakeAFaultyConvolutionForRelease1902) {
+  File file;
+  EXPECT_FALSE(Ok(file.ReadWith({file.Layer(6, file.Base(7, 2))})).valid());
+}
+
+TEST(ArmnnLayouts, RefusesTheLayersThat1908MovedAndReadsTheirNeighbours) {
+  for (uint8_t tag = 35; tag <= 40; ++tag) {
+    File file;
+    const auto reading = file.ReadWith({file.Layer(tag, file.Base(tag - 1U))});
+    if (tag >= 36 && tag <= 39) {
+      EXPECT_THAT(reading, FailsWith(ErrorKind::kUnsupported, "19.05"));
+    } else {
+      EXPECT_TRUE(Ok(reading).valid());
+    }
+  }
+  File file;
+  EXPECT_TRUE(Ok(file.ReadWith({file.Layer(37, file.Base(0))})).valid());
+}
+
+TEST(ArmnnLayers, EachTagIsReadFromItsOwnRelease) {
+  const std::tuple<uint8_t, const char*, const char*> rows[] = {
+      {1, "Activation", "19.08"},
+      {46, "Stack", "19.08"},
+      {47, "Abs", "19.11"},
+      {54, "StandIn", "19.11"},
+      {55, "ElementwiseUnary", "20.02"},
+      {56, "Transpose", "20.05"},
+      {57, "QLstm", "20.05"},
+      {58, "Fill", "20.08"},
+      {59, "Rank", "20.08"},
+      {60, "LogicalBinary", "20.11"},
+      {61, "Reduce", "21.02"},
+      {62, "Cast", "21.05"},
+      {63, "Shape", "21.08"},
+      {64, "UnidirectionalSequenceLstm", "21.08"},
+      {65, "ChannelShuffle", "22.05"},
+      {68, "GatherNd", "22.05"},
+      {69, "BatchMatMul", "23.05"},
+      {71, "ReverseV2", "23.08"},
+      {72, "Tile", "23.08"},
+      {73, "ScatterNd", "24.11"}};
+  for (const auto& [tag, name, since] : rows) {
+    File file;
+    const Reading reading = Ok(file.ReadWith({file.Layer(tag, file.Base(0))}));
+    EXPECT_EQ(reading.stated().nodes[0].op, name);
+    EXPECT_EQ(reading.oldest_reader().name, since) << name;
+  }
+}
+
+TEST(ArmnnLayers, ANewerFieldIsReadPastButNotWrittenAway) {
+  File file;
+  const Reading reading = Ok(file.ReadWith({file.Layer(2, file.Base(0), file.Text("new"))}));
+  EXPECT_THAT(Write(Ok(reading.graph()), NewestOf(Format::kArmnn)),
+              FailsWith(ErrorKind::kUnsupported, "fields newer than 24.11"));
+}
+
+TEST(ArmnnLimits, RefusesASmallFileThatSharesItsWayToGigabytes) {
+  File slots;
+  EXPECT_THAT(slots.ReadWith(std::vector(10000, slots.Layer(2, slots.Base(0, 10000)))),
+              FailsWith(ErrorKind::kUnsupported, "shared offsets"));
+  File names;
+  EXPECT_THAT(names.ReadWith(
+                  std::vector(50000, names.Layer(2, names.Base(0, 1, std::string(100000, 'n'))))),
+              FailsWith(ErrorKind::kUnsupported, "shared offsets"));
+}
+
+TEST(ArmnnLimits, RefusesTooManyLayersBeforeReadingAny) {
+  File file;
+  const Ref layers = file.Data(Buffer(size_t{4} * (kMaxGraphItems + 1)), 4, 4);
+  EXPECT_THAT(Read(file.Seal(file.OffsetTable({{wire::FieldOfSlot(0), layers}}), "ARMN")),
+              FailsWith(ErrorKind::kUnsupported, "4194305 layers are past the limit of 4194304"));
+}
+
+TEST(ArmnnLimits, RefusesAFilePastTheSizeOfAFlatBuffer) {
+  // Only the identifier is looked at, so the rest need not exist.
+  const uint8_t start[8] = {8, 0, 0, 0, 'A', 'R', 'M', 'N'};
+  EXPECT_THAT(Read({{start, kMaxBufferBytes + 1}, nullptr}),
+              FailsWith(ErrorKind::kUnsupported, "2147483648 bytes are past"));
+}
+
+}  // namespace
+}  // namespace tensorvet::armnn

@@ -1,0 +1,19 @@
+// A checked graph to Arm NN bytes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lib/wire/writer.h"
+#include "tensorvet/stated_graph.h"
+
+namespace tensorvet::armnn {
+
+// Appends the layers and blocks that `generation` cannot express.
+void FindLosses(const StatedGraph& graph, const Generation& generation,
+                std::vector<std::string>& losses);
+
+// `graph` is valid, and has no losses.
+SharedBytes Encode(const StatedGraph& graph, const Generation& generation, wire::Writer& writer);
+
+}  // namespace tensorvet::armnn

@@ -1,0 +1,121 @@
+#include "lib/armnn/numbers.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace tensorvet::armnn {
+namespace {
+
+using enum DataType;
+
+// By wire number. Where a type has two, writers use the later one that they know.
+constexpr auto kWireTypes = std::to_array<WireType>({
+    {kF16, k1908},
+    {kF32, k1908},
+    {kQAsymmU8, k1908},
+    {kI32, k1908},
+    {kBool, k1908},
+    {kQSymmS16, k1908},
+    {kQAsymmU8, k2002},
+    {kQSymmS16, k2002},
+    {kQAsymmS8, k2005},
+    {kQSymmS8, k2005},
+    {kI64, k2105},
+});
+
+// The first union tag that each generation added.
+constexpr auto kFirstTags = std::to_array<std::pair<int, Order>>({
+    {1, k1908},
+    {47, k1911},
+    {55, k2002},
+    {56, k2005},
+    {58, k2008},
+    {60, k2011},
+    {61, k2102},
+    {62, k2105},
+    {63, k2108},
+    {65, k2205},
+    {69, k2305},
+    {71, k2308},
+    {73, k2411},
+});
+
+constexpr auto kBinaryOperations = std::to_array<BinaryFacts>({
+    {"Addition", k2305},
+    {"Division", k2305},
+    {"Maximum", k2305},
+    {"Minimum", k2305},
+    {"Multiplication", k2305},
+    {"Subtraction", k2305},
+    {"SqDiff", k2308},
+    {"Power", k2308},
+    {"FloorDiv", k2411},
+});
+
+template <typename Table>
+const typename Table::value_type* ByNumber(const Table& table, int number) {
+  return number >= 0 && number < std::ssize(table) ? &table[static_cast<size_t>(number)] : nullptr;
+}
+
+// By tag, less one. The schema has all but the generations.
+const auto& Layers() {
+  static const auto layers = [] {
+    std::array<LayerFacts, fbs::Layer_MAX> table{};
+    for (const fbs::LayerType layer_type : fbs::EnumValuesLayerType()) {
+      const std::string_view name = fbs::EnumNameLayerType(layer_type);
+      for (size_t tag = 1; tag <= table.size(); ++tag) {
+        if (fbs::EnumNamesLayer()[tag] != std::string(name) + "Layer") continue;
+        table[tag - 1] = {name, layer_type, k1908, FieldTable(*fbs::LayerTypeTable(), tag)};
+        for (const auto& [first, since] : kFirstTags) {
+          if (static_cast<int>(tag) >= first) table[tag - 1].since = since;
+        }
+      }
+    }
+    return table;
+  }();
+  return layers;
+}
+
+}  // namespace
+
+const WireType* TypeOfNumber(int8_t number) { return ByNumber(kWireTypes, number); }
+
+fbs::DataType NumberOfType(DataType type, const Generation& generation) {
+  size_t number = kWireTypes.size() - 1;
+  while (kWireTypes[number].type != type || kWireTypes[number].since > generation.order) --number;
+  return static_cast<fbs::DataType>(number);
+}
+
+uint8_t PayloadTagOf(DataType type) {
+  return static_cast<uint8_t>(std::bit_width(FactsOf(type).bits / 8U));
+}
+
+const LayerFacts* LayerOfTag(uint8_t tag) { return ByNumber(Layers(), tag - 1); }
+
+uint8_t TagOfLayer(std::string_view name) {
+  const auto* found = std::ranges::find(Layers(), name, &LayerFacts::name);
+  return found == Layers().end() ? 0 : static_cast<uint8_t>(found - Layers().begin() + 1);
+}
+
+const BinaryFacts* BinaryOfNumber(int8_t number) { return ByNumber(kBinaryOperations, number); }
+
+const BinaryFacts* BinaryOfName(std::string_view name) {
+  const auto* found = std::ranges::find(kBinaryOperations, name, &BinaryFacts::name);
+  return found == kBinaryOperations.end() ? nullptr : found;
+}
+
+std::optional<Order> WeightsChangeOf(uint8_t tag, bool as_inputs) {
+  switch (tag) {
+    case fbs::Layer_FullyConnectedLayer:
+      return k2108;
+    case fbs::Layer_DepthwiseConvolution2dLayer:
+      return as_inputs ? k2205 : k2108;
+    case fbs::Layer_Convolution2dLayer:
+      return as_inputs ? std::optional(k2205) : std::nullopt;
+    default:
+      return std::nullopt;
+  }
+}
+
+}  // namespace tensorvet::armnn

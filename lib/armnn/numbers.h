@@ -1,0 +1,61 @@
+// What Arm NN's stored numbers mean, and since when.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "armnn_generated.h"
+#include "lib/generation_order.h"
+#include "tensorvet/data_type.h"
+#include "tensorvet/generation.h"
+
+namespace tensorvet::armnn {
+
+namespace fbs = fb::armnn;
+
+// TensorInfo.dimensionality.
+enum Dimensionality : uint32_t { kNotSpecified = 0, kSpecified = 1, kScalarShape = 2 };
+
+struct WireType {
+  DataType type;
+  Order since;
+};
+
+// Null if no release defines `number`.
+const WireType* TypeOfNumber(int8_t number);
+fbs::DataType NumberOfType(DataType type, const Generation& generation);
+
+// The payload tag for elements of `type`, and the element size behind a tag from 1 to 4.
+uint8_t PayloadTagOf(DataType type);
+inline uint32_t PayloadWidth(uint8_t tag) { return 1U << (tag - 1); }
+
+struct LayerFacts {
+  std::string_view name;  // Without the suffix "Layer".
+  fbs::LayerType layer_type;
+  Order since;
+  const flatbuffers::TypeTable* table;
+};
+
+// Null if no release defines `tag`.
+const LayerFacts* LayerOfTag(uint8_t tag);
+// 0 if no layer has that name.
+uint8_t TagOfLayer(std::string_view name);
+
+// An ElementwiseBinary operation, under the name of the older layer that means the same.
+struct BinaryFacts {
+  std::string_view name;
+  Order since;
+};
+const BinaryFacts* BinaryOfNumber(int8_t number);
+const BinaryFacts* BinaryOfName(std::string_view name);
+
+// The generation from which a layer's weights have a new layout or arrive on input slots.
+std::optional<Order> WeightsChangeOf(uint8_t tag, bool as_inputs);
+
+// The table that field `slot` of `table` points to.
+inline const flatbuffers::TypeTable* FieldTable(const flatbuffers::TypeTable& table, size_t slot) {
+  return table.type_refs[table.type_codes[slot].sequence_ref]();
+}
+
+}  // namespace tensorvet::armnn

@@ -1,0 +1,69 @@
+#include "tensorvet/data_type.h"
+
+#include <array>
+
+namespace tensorvet {
+namespace {
+
+using enum DataType;
+using enum TypeClass;
+
+// In the order of DataType.
+constexpr auto kTypes = std::to_array<TypeFacts>({
+    {kBool, "bool", 8, kInteger, false},
+    {kI4, "i4", 4, kInteger, true},
+    {kI8, "i8", 8, kInteger, true},
+    {kI16, "i16", 16, kInteger, true},
+    {kI32, "i32", 32, kInteger, true},
+    {kI48, "i48", 48, kInteger, true},
+    {kI64, "i64", 64, kInteger, true},
+    {kU8, "u8", 8, kInteger, false},
+    {kU16, "u16", 16, kInteger, false},
+    {kShape, "shape", 64, kInteger, true},
+    {kF16, "f16", 16, kFloat, true},
+    {kBf16, "bf16", 16, kFloat, true},
+    {kF32, "f32", 32, kFloat, true},
+    {kFp8E4M3, "fp8_e4m3", 8, kFloat, true},
+    {kFp8E5M2, "fp8_e5m2", 8, kFloat, true},
+    {kFp6E2M3, "fp6_e2m3", 6, kFloat, true},
+    {kFp6E3M2, "fp6_e3m2", 6, kFloat, true},
+    {kFp4E2M1, "fp4_e2m1", 4, kFloat, true},
+    {kFp8Ue8M0, "fp8_ue8m0", 8, kFloat, false},
+    {kMxInt8, "mx_i8", 8, kInteger, true},
+    {kQAsymmU8, "qasymm_u8", 8, kQuantized, false},
+    {kQAsymmS8, "qasymm_s8", 8, kQuantized, true},
+    {kQSymmS8, "qsymm_s8", 8, kQuantized, true},
+    {kQSymmS16, "qsymm_s16", 16, kQuantized, true},
+});
+
+}  // namespace
+
+std::span<const TypeFacts> AllTypes() { return kTypes; }
+
+const TypeFacts& FactsOf(DataType type) { return kTypes[static_cast<size_t>(type)]; }
+
+std::optional<DataType> FindType(std::string_view name) {
+  for (const TypeFacts& facts : kTypes) {
+    if (facts.name == name) return facts.type;
+  }
+  return std::nullopt;
+}
+
+uint64_t PackedSize(DataType type, uint64_t count) {
+  const uint64_t bits = FactsOf(type).bits;
+  uint64_t size = 0;
+  if (__builtin_mul_overflow(count / 8, bits, &size) ||
+      __builtin_add_overflow(size, (count % 8 * bits + 7) / 8, &size)) {
+    return UINT64_MAX;
+  }
+  return size;
+}
+
+IntegerRange RangeOf(DataType type) {
+  if (type == kBool) return {0, 1};
+  const TypeFacts& facts = FactsOf(type);
+  const int64_t half = INT64_MAX >> (64 - facts.bits);
+  return facts.is_signed ? IntegerRange{-half - 1, half} : IntegerRange{0, 2 * half + 1};
+}
+
+}  // namespace tensorvet

@@ -1,0 +1,145 @@
+#include "tensorvet/evaluator.h"
+
+#include <hwy/aligned_allocator.h>
+
+#include <algorithm>
+
+#include "lib/eval/plan.h"
+
+namespace tensorvet {
+
+class Evaluator::Program {
+ public:
+  Program(Graph graph, eval::Plan plan)
+      : graph_(std::move(graph)), plan_(std::move(plan)), values_(graph_.stated().tensors.size()) {
+    for (TensorId id = 0; id < values_.size(); ++id) {
+      if (const auto& data = graph_.stated().tensors[id].data) Set(id, *data);
+    }
+  }
+
+  Status Allocate() {
+    for (const uint64_t size : plan_.buffer_sizes) {
+      buffers_.push_back(hwy::AllocateAligned<uint8_t>(size + 1));
+      if (!buffers_.back())
+        return Fail(ErrorKind::kUnsupported, "there is no memory for a result of {} bytes", size);
+    }
+    return {};
+  }
+
+  Result<std::vector<EvaluatedOutput>> Run(std::span<const Bytes> inputs) {
+    TV_TRY(SetInputs(inputs));
+    for (const eval::Step& step : plan_.steps) RunStep(step);
+    const StatedGraph& stated = graph_.stated();
+    std::vector<EvaluatedOutput> outputs;
+    outputs.reserve(plan_.outputs.size());
+    for (const NodeId id : plan_.outputs) {
+      const TensorId tensor = stated.InputsOf(stated.nodes[id])[0].seen();
+      const Value& value = values_[plan_.sources[tensor]];
+      outputs.push_back(
+          {stated.NodeName(stated.nodes[id]),
+           {*stated.tensors[tensor].type, plan_.shapes[tensor], {value.data, ByteSize(tensor)}},
+           value.undefined});
+    }
+    return outputs;
+  }
+
+ private:
+  struct Value {
+    const uint8_t* data = nullptr;
+    Buffer aligned_copy;
+    std::vector<uint64_t> undefined;
+  };
+
+  uint64_t ByteSize(TensorId id) const {
+    return PackedSize(*graph_.stated().tensors[id].type, plan_.shapes[id].KnownElements());
+  }
+
+  void Set(TensorId id, Bytes data) {
+    Value& value = values_[id];
+    value.data = data.data();
+    const size_t alignment =
+        std::bit_floor((FactsOf(*graph_.stated().tensors[id].type).bits + 7U) / 8);
+    if (reinterpret_cast<uintptr_t>(data.data()) % alignment == 0) return;
+    value.aligned_copy = Copy(data);
+    value.data = value.aligned_copy.data();
+  }
+
+  Status SetInputs(std::span<const Bytes> inputs) {
+    if (inputs.size() != plan_.inputs.size()) {
+      return Fail(ErrorKind::kUsage, "the graph has {} inputs, but {} were given",
+                  plan_.inputs.size(), inputs.size());
+    }
+    const StatedGraph& stated = graph_.stated();
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      const TensorId tensor = stated.OutputsOf(stated.nodes[plan_.inputs[i]])[0].tensor;
+      if (inputs[i].size() != ByteSize(tensor)) {
+        return Fail(ErrorKind::kUsage, "{} needs {} bytes, but {} were given",
+                    stated.TensorPlace(tensor), ByteSize(tensor), inputs[i].size());
+      }
+      Set(tensor, inputs[i]);
+    }
+    return {};
+  }
+
+  void RunStep(const eval::Step& step) {
+    const size_t width = FactsOf(step.kernel.type).bits / 8U;
+    uint8_t* memory = buffers_[step.buffer].get();
+    Value& result = values_[step.result];
+    result.data = memory;
+    result.undefined.clear();
+    const Value& a = values_[step.operands[0]];
+    const Value& b = values_[step.operands[1]];
+    step.tiling.ForEachTile(
+        {a.data, b.data}, width, [&](const void* x, const void* y, uint64_t first, size_t count) {
+          eval::RunKernel(step.kernel,
+                          {x, y, memory + first * width, count, first, &result.undefined});
+        });
+    if (!a.undefined.empty() || !b.undefined.empty()) InheritUndefined(step);
+  }
+
+  // Whatever is computed from an undefined element is undefined.
+  void InheritUndefined(const eval::Step& step) {
+    const auto mask_of = [this](TensorId id) {
+      Buffer mask(plan_.shapes[id].KnownElements());
+      for (const uint64_t index : values_[id].undefined) mask[index] = 1;
+      return mask;
+    };
+    const Buffer a = mask_of(step.operands[0]);
+    const Buffer b = mask_of(step.operands[1]);
+    const Buffer own = mask_of(step.result);
+    std::vector<uint64_t>& undefined = values_[step.result].undefined;
+    undefined.clear();
+    step.tiling.ForEachTile({a.data(), b.data()}, 1,
+                            [&](const void* x, const void* y, uint64_t first, size_t count) {
+                              for (size_t i = 0; i < count; ++i) {
+                                if ((static_cast<const uint8_t*>(x)[i] |
+                                     static_cast<const uint8_t*>(y)[i] | own[first + i]) != 0) {
+                                  undefined.push_back(first + i);
+                                }
+                              }
+                            });
+  }
+
+  Graph graph_;
+  eval::Plan plan_;
+  std::vector<Value> values_;
+  std::vector<hwy::AlignedFreeUniquePtr<uint8_t[]>> buffers_;
+};
+
+Result<Evaluator> Evaluator::Plan(const Graph& graph, std::span<const Shape> input_shapes) {
+  TV_LET(plan, eval::MakePlan(graph, input_shapes));
+  auto program = std::make_unique<Program>(graph, std::move(plan));
+  TV_TRY(program->Allocate());
+  return Evaluator(std::move(program));
+}
+
+Evaluator::Evaluator(std::unique_ptr<Program> program) : program_(std::move(program)) {}
+Evaluator::Evaluator(Evaluator&&) noexcept = default;
+Evaluator& Evaluator::operator=(Evaluator&&) noexcept = default;
+Evaluator::~Evaluator() = default;
+
+Result<std::vector<EvaluatedOutput>> Evaluator::Run(std::span<const Bytes> inputs) {
+  return program_->Run(inputs);
+}
+
+}  // namespace tensorvet

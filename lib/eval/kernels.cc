@@ -1,0 +1,228 @@
+#include "lib/eval/kernels.h"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+// Highway compiles this file once for each instruction set.
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "lib/eval/kernels.cc"
+#include <hwy/foreach_target.h>
+// Must follow foreach_target.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace tensorvet::eval::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Bounds the stack buffers that hold the last, partial vector.
+constexpr size_t kMaxLanes = 16;
+using Floats = hn::CappedTag<float, kMaxLanes>;
+using Ints = hn::RebindToSigned<Floats>;
+using FloatVector = hn::Vec<Floats>;
+using IntVector = hn::Vec<Ints>;
+
+HWY_INLINE IntVector Int(int32_t value) { return hn::Set(Ints(), value); }
+HWY_INLINE FloatVector Float(float value) { return hn::Set(Floats(), value); }
+HWY_INLINE IntVector BitsOf(FloatVector value) { return hn::BitCast(Ints(), value); }
+HWY_INLINE FloatVector FromBits(IntVector bits) { return hn::BitCast(Floats(), bits); }
+
+template <typename T>
+HWY_INLINE IntVector Widen(const T* from) {
+  return hn::PromoteTo(Ints(), hn::LoadU(hn::Rebind<T, Ints>(), from));
+}
+
+// Saturates.
+template <typename T>
+HWY_INLINE void Narrow(IntVector values, T* to) {
+  const hn::Rebind<T, Ints> narrow;
+  hn::StoreU(hn::DemoteTo(narrow, values), narrow, to);
+}
+
+struct Float32 {
+  using Stored = float;
+  static HWY_INLINE FloatVector Load(const float* from) { return hn::LoadU(Floats(), from); }
+  static HWY_INLINE void Store(FloatVector values, float* to) { hn::StoreU(values, Floats(), to); }
+};
+
+// Binary32 has over twice the precision of the 16-bit floats, so rounding twice changes nothing.
+struct BFloat16 {
+  using Stored = int16_t;
+  static HWY_INLINE FloatVector Load(const int16_t* from) {
+    return FromBits(hn::ShiftLeft<16>(Widen(from)));
+  }
+  static HWY_INLINE void Store(FloatVector values, int16_t* to) {
+    const IntVector bits = BitsOf(values);
+    const IntVector odd = hn::And(hn::ShiftRight<16>(bits), Int(1));
+    Narrow(hn::ShiftRight<16>(hn::Add(bits, hn::Add(odd, Int(0x7fff)))), to);
+  }
+};
+
+// Converts by hand: Highway's own conversion truncates where the processor has none.
+struct Float16 {
+  using Stored = int16_t;
+  static constexpr int32_t kRebias = (127 - 15) << 23;
+  static constexpr int32_t kInfinity = 0x7c00;
+  static constexpr int32_t kQuietNan = 0x7e00;
+
+  static HWY_INLINE FloatVector Load(const int16_t* from) {
+    const IntVector half = Widen(from);
+    const IntVector magnitude = hn::And(half, Int(0x7fff));
+    IntVector bits = hn::Add(hn::ShiftLeft<13>(magnitude), Int(kRebias));
+    bits = hn::Add(bits, hn::IfThenElseZero(hn::Gt(magnitude, Int(kInfinity - 1)), Int(kRebias)));
+    const FloatVector subnormal = hn::Mul(hn::ConvertTo(Floats(), magnitude), Float(0x1p-24F));
+    bits = hn::IfThenElse(hn::Lt(magnitude, Int(0x400)), BitsOf(subnormal), bits);
+    return FromBits(hn::Or(bits, hn::And(half, Int(INT32_MIN))));
+  }
+
+  static HWY_INLINE void Store(FloatVector values, int16_t* to) {
+    const FloatVector magnitude = hn::Abs(values);
+    const IntVector bits = BitsOf(magnitude);
+    const IntVector odd = hn::And(hn::ShiftRight<13>(bits), Int(1));
+    IntVector half = hn::ShiftRight<13>(hn::Add(hn::Add(bits, Int(0xfff - kRebias)), odd));
+    half = hn::IfThenElse(hn::Gt(bits, Int(0x7f800000)), Int(kQuietNan),
+                          hn::Min(half, Int(kInfinity)));
+    // Adding 0.5 rounds to a multiple of 2^-24, which is a subnormal's step.
+    const IntVector subnormal =
+        hn::Sub(BitsOf(hn::Add(magnitude, Float(0.5F))), BitsOf(Float(0.5F)));
+    half = hn::IfThenElse(hn::Lt(bits, BitsOf(Float(0x1p-14F))), subnormal, half);
+    Narrow(hn::Or(half, hn::And(hn::ShiftRight<31>(BitsOf(values)), Int(INT16_MIN))), to);
+  }
+};
+
+// Calls `step` on whole vectors; the last elements go through padded copies. `step` returns a mask
+// of the lanes that have no defined value.
+template <typename T, typename Tag, typename Step>
+HWY_INLINE void ForEachVector(Tag tag, const Batch& batch, Step step) {
+  const auto* a = static_cast<const T*>(batch.a);
+  const auto* b = static_cast<const T*>(batch.b);
+  auto* result = static_cast<T*>(batch.result);
+  const size_t count = batch.count;
+  const size_t lanes = hn::Lanes(tag);
+  const auto note = [&](auto mask, size_t at) HWY_ATTR {
+    if (HWY_LIKELY(hn::AllFalse(tag, mask))) return;
+    uint8_t bits[8];
+    hn::StoreMaskBits(tag, mask, bits);
+    for (size_t lane = 0; lane < lanes && at + lane < count; ++lane) {
+      if ((bits[lane / 8] >> (lane % 8) & 1) != 0)
+        batch.undefined->push_back(batch.first_index + at + lane);
+    }
+  };
+  size_t at = 0;
+  for (; at + lanes <= count; at += lanes) note(step(a + at, b + at, result + at), at);
+  if (at == count) return;
+  T rest[3][kMaxLanes] = {};
+  std::copy(a + at, a + count, rest[0]);
+  std::copy(b + at, b + count, rest[1]);
+  note(step(rest[0], rest[1], rest[2]), at);
+  std::copy_n(rest[2], count - at, result + at);
+}
+
+template <typename Codec, Arithmetic kArithmetic>
+void FloatKernel(const Batch& batch) {
+  using T = typename Codec::Stored;
+  ForEachVector<T>(Floats(), batch, [](const T* a, const T* b, T* result) HWY_ATTR {
+    const FloatVector x = kArithmetic == Arithmetic::kReciprocal ? Float(1) : Codec::Load(a);
+    const FloatVector y = Codec::Load(b);
+    const FloatVector value = kArithmetic == Arithmetic::kMultiply ? hn::Mul(x, y) : hn::Div(x, y);
+    // Processors differ in the sign and payload of a NaN.
+    Codec::Store(hn::IfThenElse(hn::Eq(value, value), value, FromBits(Int(0x7fc00000))), result);
+    return hn::FirstN(Floats(), 0);
+  });
+}
+
+template <typename Codec>
+void FloatKernel(Arithmetic arithmetic, const Batch& batch) {
+  if (arithmetic == Arithmetic::kDivide) return FloatKernel<Codec, Arithmetic::kDivide>(batch);
+  if (arithmetic == Arithmetic::kMultiply) return FloatKernel<Codec, Arithmetic::kMultiply>(batch);
+  FloatKernel<Codec, Arithmetic::kReciprocal>(batch);
+}
+
+template <typename T>
+void QuantizedKernel(const Kernel kernel, const Batch& batch) {
+  ForEachVector<T>(Floats(), batch, [&kernel](const T* a, const T* b, T* result) HWY_ATTR {
+    const auto real = [](const T* stored, Scale scale) HWY_ATTR {
+      return hn::Mul(hn::ConvertTo(Floats(), hn::Sub(Widen(stored), Int(scale.offset))),
+                     Float(scale.scale));
+    };
+    const FloatVector steps =
+        hn::Div(hn::Div(real(a, kernel.a), real(b, kernel.b)), Float(kernel.result.scale));
+    const auto undefined = hn::Not(hn::Eq(steps, steps));
+    // Past 2^24 the result saturates whatever the offset is.
+    const FloatVector bounded =
+        hn::Min(hn::Max(hn::IfThenZeroElse(undefined, steps), Float(-0x1p24F)), Float(0x1p24F));
+    // Adding the float below 0.5, then truncating, rounds ties away from zero.
+    const IntVector rounded =
+        hn::ConvertTo(Ints(), hn::Add(bounded, hn::CopySignToAbs(Float(0x1.fffffep-2F), bounded)));
+    const IntVector stored = hn::Add(rounded, Int(kernel.result.offset));
+    Narrow(hn::Min(hn::Max(stored, Int(std::numeric_limits<T>::min())),
+                   Int(std::numeric_limits<T>::max())),
+           result);
+    return undefined;
+  });
+}
+
+// Binary64 holds both operands exactly, and its quotient never rounds across an integer.
+void Int32Kernel(const Batch& batch) {
+  using Doubles = hn::CappedTag<double, kMaxLanes / 2>;
+  using Halves = hn::Rebind<int32_t, Doubles>;
+  ForEachVector<int32_t>(
+      Doubles(), batch, [](const int32_t* a, const int32_t* b, int32_t* result) HWY_ATTR {
+        const auto quotient = hn::Div(hn::PromoteTo(Doubles(), hn::LoadU(Halves(), a)),
+                                      hn::PromoteTo(Doubles(), hn::LoadU(Halves(), b)));
+        const auto defined = hn::And(hn::Lt(quotient, hn::Set(Doubles(), 0x1p31)),
+                                     hn::Ge(quotient, hn::Set(Doubles(), -0x1p31)));
+        hn::StoreU(hn::DemoteTo(Halves(), hn::IfThenElseZero(defined, quotient)), Halves(), result);
+        return hn::Not(defined);
+      });
+}
+
+void Int64Kernel(const Batch& batch) {
+  for (size_t i = 0; i < batch.count; ++i) {
+    const int64_t a = static_cast<const int64_t*>(batch.a)[i];
+    const int64_t b = static_cast<const int64_t*>(batch.b)[i];
+    const bool undefined = b == 0 || (a == INT64_MIN && b == -1);
+    if (undefined) batch.undefined->push_back(batch.first_index + i);
+    static_cast<int64_t*>(batch.result)[i] = undefined ? 0 : a / b;
+  }
+}
+
+}  // namespace
+
+void Dispatch(const Kernel& kernel, const Batch& batch) {
+  switch (kernel.type) {
+    case DataType::kF32:
+      return FloatKernel<Float32>(kernel.arithmetic, batch);
+    case DataType::kF16:
+      return FloatKernel<Float16>(kernel.arithmetic, batch);
+    case DataType::kBf16:
+      return FloatKernel<BFloat16>(kernel.arithmetic, batch);
+    case DataType::kQAsymmU8:
+      return QuantizedKernel<uint8_t>(kernel, batch);
+    case DataType::kQAsymmS8:
+      return QuantizedKernel<int8_t>(kernel, batch);
+    case DataType::kQSymmS16:
+      return QuantizedKernel<int16_t>(kernel, batch);
+    case DataType::kI32:
+      return Int32Kernel(batch);
+    default:
+      return Int64Kernel(batch);
+  }
+}
+
+}  // namespace tensorvet::eval::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tensorvet::eval {
+
+HWY_EXPORT(Dispatch);
+
+void RunKernel(const Kernel& kernel, const Batch& batch) {
+  HWY_DYNAMIC_DISPATCH(Dispatch)(kernel, batch);
+}
+
+}  // namespace tensorvet::eval
+#endif

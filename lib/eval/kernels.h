@@ -1,0 +1,40 @@
+// The arithmetic, on contiguous elements. The instruction set is chosen at run time, and every one
+// gives the same bits.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "tensorvet/data_type.h"
+
+namespace tensorvet::eval {
+
+enum class Arithmetic : uint8_t { kDivide, kReciprocal, kMultiply };
+
+struct Scale {
+  float scale = 1;
+  int32_t offset = 0;
+};
+
+struct Kernel {
+  Arithmetic arithmetic = Arithmetic::kDivide;
+  DataType type = DataType::kF32;
+  Scale a{};
+  Scale b{};
+  Scale result{};
+};
+
+// Pointers are aligned for the type.
+struct Batch {
+  const void* a;
+  const void* b;
+  void* result;
+  size_t count;
+  uint64_t first_index;              // Of this batch, in the whole result.
+  std::vector<uint64_t>* undefined;  // Receives the indices that have no defined value.
+};
+
+void RunKernel(const Kernel& kernel, const Batch& batch);
+
+}  // namespace tensorvet::eval

@@ -1,0 +1,53 @@
+// Reads a binary model file of either format. Thread-safe.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "tensorvet/graph.h"
+
+namespace tensorvet {
+
+// A sound buffer as one generation reads it, with every violation in it.
+class Reading {
+ public:
+  // Adds the violations that Check() finds to `spelling`, those that the codec found.
+  Reading(StatedGraph stated, std::vector<Violation> spelling, const Generation& oldest_reader);
+
+  const StatedGraph& stated() const { return *stated_; }
+  std::span<const Violation> violations() const { return violations_; }
+  bool valid() const;
+
+  // Arm NN files record no release, so theirs is the oldest that has every field stored.
+  const Generation& generation() const { return *stated_->source_generation; }
+  // The oldest generation whose readers give the file the same meaning.
+  const Generation& oldest_reader() const { return *oldest_reader_; }
+
+  // Fails, naming the violations, unless valid().
+  [[nodiscard]] Result<Graph> graph() const;
+
+ private:
+  std::shared_ptr<const StatedGraph> stated_;
+  std::vector<Violation> violations_;
+  const Generation* oldest_reader_;
+};
+
+// Tells the format and generation from the bytes. Names and payloads are views into `file`, which
+// the reading keeps alive. Fails if the file is malformed or unsupported, or if it is ambiguous.
+//
+// `generation`, if given, settles which family of TOSA generations to read the file as. Arm NN has
+// one layout, so it changes nothing there.
+[[nodiscard]] Result<Reading> Read(const SharedBytes& file, const Generation* generation = nullptr);
+
+// Like Read(), but an ambiguous file gives each of its readings.
+[[nodiscard]] Result<std::vector<Reading>> ReadAll(const SharedBytes& file,
+                                                   const Generation* generation = nullptr);
+
+// The readings that the evidence favours, oldest first. Of those that agree, the newest stays.
+std::vector<Reading> MostPlausible(std::vector<Reading> readings);
+
+// The only reading, or an error that shows how the readings differ.
+[[nodiscard]] Result<Reading> Unambiguous(std::vector<Reading> readings);
+
+}  // namespace tensorvet

@@ -1,0 +1,52 @@
+// How every function reports bad input: as a returned value.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <tl/expected.hpp>
+#include <utility>
+
+namespace tensorvet {
+
+enum class ErrorKind : uint8_t {
+  kMalformed,    // Not a sound buffer.
+  kInvalid,      // Breaks a required rule.
+  kUnsupported,  // Past a stated limit, too new, ambiguous, or not expressible.
+  kUsage,        // The caller's request is wrong.
+  kIo,
+};
+
+struct Error {
+  ErrorKind kind;
+  std::string message;
+};
+
+template <typename T>
+using Result = tl::expected<T, Error>;
+using Status = Result<void>;
+
+template <typename... Args>
+[[nodiscard]] tl::unexpected<Error> Fail(ErrorKind kind, fmt::format_string<Args...> format,
+                                         Args&&... args) {
+  return tl::unexpected(Error{kind, fmt::format(format, std::forward<Args>(args)...)});
+}
+
+// `text` in quotes, with control characters and invalid UTF-8 escaped, so that it is safe to print.
+std::string Quoted(std::string_view text);
+
+}  // namespace tensorvet
+
+// Returns the error, if `expression` gives one.
+#define TV_TRY(expression)                                   \
+  do {                                                       \
+    if (auto tv_status = (expression); !tv_status)           \
+      return ::tl::unexpected(std::move(tv_status.error())); \
+  } while (false)
+
+// Declares `name` as the value of `expression`, or returns its error.
+#define TV_LET(name, expression)                                         \
+  auto tv_##name = (expression);                                         \
+  if (!tv_##name) return ::tl::unexpected(std::move(tv_##name.error())); \
+  auto&(name) = *tv_##name

@@ -1,0 +1,151 @@
+// The stated view: what a file says, right or wrong, in one form for both formats.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tensorvet/bytes.h"
+#include "tensorvet/generation.h"
+#include "tensorvet/tensor_info.h"
+
+namespace tensorvet {
+
+// Positions in StatedGraph's arrays.
+using TensorId = uint32_t;
+using NodeId = uint32_t;
+inline constexpr uint32_t kNoId = UINT32_MAX;
+
+enum class TensorRole : uint8_t {
+  kValue,     // An Arm NN output slot, or any TOSA tensor.
+  kEmbedded,  // A constant inside an Arm NN layer, such as its weights.
+  kOverride,  // How one input slot sees its producer's tensor.
+};
+
+struct Tensor {
+  // Empty where the file's value cannot be read; a violation then says why.
+  std::optional<DataType> type;
+  TensorRole role = TensorRole::kValue;
+  bool constant = false;
+  bool variable = false;
+  uint32_t block = 0;
+  NodeId owner = kNoId;  // Arm NN: the layer that states this tensor.
+  uint32_t slot = 0;     // Arm NN: which of the owner's slots.
+  std::optional<Shape> shape;
+  Quantization quantization;
+  std::string_view name;   // TOSA: its name. Arm NN's tensors are named after their owner.
+  std::string_view label;  // An embedded constant's field, or a variable's variable_name.
+  // Densely packed at the type's own width, without padding, at any alignment.
+  std::optional<Bytes> data;
+};
+
+enum class NodeKind : uint8_t {
+  kInput,
+  kOutput,
+  kConstant,
+  kDivision,
+  kReciprocal,
+  kMultiply,
+  kIdentity,
+  kOpaque,
+};
+
+std::string_view NameOf(NodeKind kind);
+std::optional<NodeKind> FindNodeKind(std::string_view name);
+
+struct Operand {
+  TensorId tensor = kNoId;  // kNoId if it dangles.
+  TensorId override = kNoId;
+
+  TensorId seen() const { return override == kNoId ? tensor : override; }
+};
+
+struct IndexRange {
+  uint32_t first = 0;
+  uint32_t count = 0;
+};
+
+// An Arm NN layer, a TOSA operator, or an entry in a TOSA block's inputs or outputs.
+struct Node {
+  NodeKind kind = NodeKind::kOpaque;
+  // The union tag in the source. It tells spellings apart, such as Division from ElementwiseBinary.
+  uint8_t tag = 0;
+  bool unread_descriptor = false;  // It has descriptor fields that nothing looked into.
+  int32_t binding = 0;             // Inputs and outputs only. In TOSA, the position.
+  uint32_t block = 0;
+  uint32_t descriptor = 0;  // Where the descriptor or attribute lies in the source, or 0.
+  IndexRange inputs{};      // In StatedGraph::operands, like outputs.
+  IndexRange outputs{};
+  IndexRange embedded{};    // In StatedGraph::tensors.
+  std::string_view name{};  // A layer's name, or a TOSA operator's location.
+  std::string_view op{};    // What the format calls an opaque node.
+};
+
+struct Block {
+  std::string_view region = "main";
+  std::string_view name = "main";
+  bool starts_region = true;
+
+  bool operator==(const Block&) const = default;
+};
+
+// Names and data are views, which `storage` keeps alive. Copies share it.
+struct StatedGraph {
+  Format format = Format::kArmnn;
+  std::vector<Tensor> tensors;
+  std::vector<Node> nodes;
+  std::vector<Operand> operands;
+  std::vector<Block> blocks;
+
+  // The buffer that opaque descriptors lie in, and the generation whose layout they have.
+  Bytes source;
+  const Generation* source_generation = nullptr;
+  bool has_outside_data = false;  // Some TOSA data lies after the FlatBuffer.
+  // Parts of the source that this view does not hold, and that a rewrite would therefore lose.
+  std::vector<std::string> unmodelled;
+
+  std::vector<std::shared_ptr<const void>> storage;
+
+  std::span<const Operand> InputsOf(const Node& node) const { return Operands(node.inputs); }
+  std::span<const Operand> OutputsOf(const Node& node) const { return Operands(node.outputs); }
+  std::span<const Tensor> EmbeddedIn(const Node& node) const {
+    return std::span(tensors).subspan(node.embedded.first, node.embedded.count);
+  }
+
+  IndexRange AppendOperands(const std::vector<Operand>& added);
+
+  // Moves `bytes` into `storage`.
+  Bytes Keep(Buffer bytes);
+  std::string_view Keep(std::string_view text) { return AsText(Keep(Copy(AsBytes(text)))); }
+
+  // "div:0" or "conv:weights" in Arm NN; the stored name in TOSA.
+  std::string TensorName(TensorId id) const;
+  // What users call a node: a layer's name, or in TOSA the name of its tensor.
+  std::string_view NodeName(const Node& node) const;
+
+  // For messages: `tensor "div:0" (layer 2)` and `layer 2 "div"`. Safe to print.
+  std::string TensorPlace(TensorId id) const;
+  std::string NodePlace(NodeId id) const;
+
+  // The first block's Input or Output nodes, in the order of their binding ids.
+  std::vector<NodeId> Bound(NodeKind kind) const;
+
+  // For each tensor, the first node that gives it a value, or kNoId.
+  std::vector<NodeId> Producers() const;
+
+  // Producers before consumers. Nodes on or behind a cycle are left out.
+  std::vector<NodeId> TopologicalOrder() const;
+
+  size_t UnreadDescriptors() const;
+
+ private:
+  std::span<const Operand> Operands(IndexRange range) const {
+    return std::span(operands).subspan(range.first, range.count);
+  }
+};
+
+}  // namespace tensorvet

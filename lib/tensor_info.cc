@@ -1,0 +1,52 @@
+#include "tensorvet/tensor_info.h"
+
+#include <fmt/format.h>
+
+#include "lib/check.h"
+#include "tensorvet/bytes.h"
+
+namespace tensorvet {
+
+Quantization Quantization::PerTensor(float scale, int32_t offset) {
+  Quantization result;
+  result.scale_ = scale;
+  result.offset_ = offset;
+  return result;
+}
+
+Quantization Quantization::PerAxis(std::vector<float> scales, uint32_t axis, int32_t offset) {
+  Quantization result;
+  result.per_axis_ = std::make_shared<const AxisScales>(AxisScales{std::move(scales), axis});
+  result.offset_ = offset;
+  return result;
+}
+
+bool Quantization::MattersFor(DataType type) const {
+  return IsQuantized(type) || per_axis_ || offset_ != 0 || (scale_ != 0 && scale_ != 1);
+}
+
+std::string Quantization::ToString() const {
+  if (!per_axis_) return fmt::format("scale {} offset {}", scale_, offset_);
+  return fmt::format("scales [{}] axis {} offset {}", fmt::join(scales(), ","), per_axis_->axis,
+                     offset_);
+}
+
+bool Quantization::operator==(const Quantization& other) const {
+  return offset_ == other.offset_ && axis() == other.axis() &&
+         AsText(AsBytes(scales())) == AsText(AsBytes(other.scales()));
+}
+
+Result<TensorInfo> TensorInfo::Make(DataType type, Shape shape, Quantization quantization) {
+  if (const auto misfit = CheckAxis(shape, quantization)) {
+    return Fail(ErrorKind::kInvalid, "{}", misfit->detail);
+  }
+  TensorInfo info(type, std::move(shape));
+  info.quantization_ = std::move(quantization);
+  return info;
+}
+
+bool TensorInfo::IsTypeSpaceMatch(const TensorInfo& other) const {
+  return type_ == other.type_ && (!IsQuantized(type_) || quantization_ == other.quantization_);
+}
+
+}  // namespace tensorvet

@@ -1,0 +1,20 @@
+// TOSA bytes to the stated view.
+#pragma once
+
+#include <vector>
+
+#include "tensorvet/read.h"
+
+namespace tensorvet::tosa {
+
+// The plausible readings, at least one. `family`, if given, limits them to its family.
+[[nodiscard]] Result<std::vector<Reading>> Decode(const SharedBytes& file,
+                                                  const Generation* family);
+
+// Reads `file` with the numbers and widths of exactly `generation`.
+[[nodiscard]] Result<Reading> DecodeAs(const SharedBytes& file, const Generation& generation);
+
+// Whether the root starts with a Version that has no fields, as in every file up to 0.60.
+bool HasEmptyVersion(Bytes file);
+
+}  // namespace tensorvet::tosa

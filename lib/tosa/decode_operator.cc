@@ -1,0 +1,122 @@
+// What a TosaOperator's number and attribute mean.
+#include <algorithm>
+
+#include "lib/tosa/decode_state.h"
+
+namespace tensorvet::tosa {
+namespace {
+
+using Stored = fbs::TosaOperator;
+
+bool TagFits(const OperatorFacts& facts, uint8_t tag, const Generation& generation) {
+  if (tag == 0) return true;
+  const std::string_view attribute = AttributeOfTag(tag, generation);
+  if (attribute.empty()) return false;
+  if (!generation.Has(Feature::kAttributePerOperator)) return attribute == facts.old_attribute;
+  // Arm's examples read and write variables with IDENTITY.
+  return attribute == facts.new_attribute ||
+         (facts.name == "IDENTITY" &&
+          (attribute == "VariableReadAttribute" || attribute == "VariableWriteAttribute"));
+}
+
+const Tensor* FirstOutput(const StatedGraph& graph, const Node& node) {
+  const auto outputs = graph.OutputsOf(node);
+  return outputs.empty() || outputs[0].tensor == kNoId ? nullptr
+                                                       : &graph.tensors[outputs[0].tensor];
+}
+
+// Integer MUL rounds and shifts, which is no part of a division.
+bool IsPlainFloatMultiply(const StatedGraph& graph, const Node& node,
+                          const wire::Table& attribute) {
+  const Tensor* result = FirstOutput(graph, node);
+  return result && result->type && IsFloat(*result->type) &&
+         attribute.Scalar<int32_t>(fbs::MulAttribute::VT_SHIFT) == 0 &&
+         !attribute.HasAnyAfter(fbs::MulAttribute::VT_SHIFT);
+}
+
+NodeKind KindOf(const DecodeState& state, const OperatorFacts& facts, const Node& node,
+                const wire::Table& attribute) {
+  if (facts.name == "MUL") {
+    return IsPlainFloatMultiply(state.graph, node, attribute) ? NodeKind::kMultiply
+                                                              : NodeKind::kOpaque;
+  }
+  if (attribute.HasAny()) return NodeKind::kOpaque;
+  if (facts.name == "INTDIV") return NodeKind::kDivision;
+  if (facts.name == "RECIPROCAL") return NodeKind::kReciprocal;
+  if (facts.name == "CONST" || facts.name == "CONST_SHAPE") return NodeKind::kConstant;
+  if (facts.name == "IDENTITY" &&
+      (node.tag == 0 || node.tag == TagOfOperator(facts, state.generation))) {
+    return NodeKind::kIdentity;
+  }
+  return NodeKind::kOpaque;
+}
+
+// During G4 the shift became an operand, first of rank 0 and then of shape [1].
+void CheckShift(DecodeState& state, NodeId id) {
+  const auto inputs = state.graph.InputsOf(state.graph.nodes[id]);
+  if (state.generation.family == "G4" || inputs.size() < 2 || inputs.size() > 3) return;
+  if ((inputs.size() == 3) != state.generation.Has(Feature::kShiftOperand)) {
+    state.findings.AtNode(Rule::kGraphSlots, id, "it has {} inputs, which MUL does not in {}",
+                          inputs.size(), state.generation.name);
+  } else if (inputs.size() == 3 && inputs[2].tensor != kNoId &&
+             !IsShift(state.graph.tensors[inputs[2].tensor])) {
+    state.findings.AtNode(Rule::kDivisionOperands, id, "its shift is not i8 [1]");
+  }
+}
+
+void CheckElementwise(DecodeState& state, const OperatorFacts& facts, NodeId id) {
+  const Node& node = state.graph.nodes[id];
+  if (node.inputs.count != facts.elementwise_inputs || node.outputs.count != 1) {
+    state.findings.AtNode(Rule::kGraphSlots, id,
+                          "it has {} inputs and {} outputs, but takes {} and 1", node.inputs.count,
+                          node.outputs.count, facts.elementwise_inputs);
+    return;
+  }
+  const TensorId operand = state.graph.InputsOf(node)[0].tensor;
+  if (operand == kNoId) return;
+  using enum DataType;
+  const auto type = state.graph.tensors[operand].type;
+  if (type == kI4 || type == kI48 || type == kU8 || type == kU16) {
+    state.findings.AtNode(Rule::kGraphOperandTypes, id, "its operand is {}", NameOf(*type));
+  }
+}
+
+}  // namespace
+
+void DecodeOperator(DecodeState& state, const wire::Table& table, NodeId id) {
+  Node& node = state.graph.nodes[id];
+  const Generation& generation = state.generation;
+  const auto number = table.Scalar<uint32_t>(Stored::VT_OP);
+  node.tag = table.Scalar<uint8_t>(Stored::VT_ATTRIBUTE_TYPE);
+  const wire::Table attribute = table.Child(Stored::VT_ATTRIBUTE);
+  if (generation.Has(Feature::kLocation)) {
+    node.name = table.Child(Stored::VT_LOCATION).String(fbs::OpLocation::VT_TEXT).value_or("");
+  }
+  // Up to 0.30 the slots after outputs held zero points.
+  state.NoteOtherFields(
+      table, generation.Has(Feature::kLocation) ? Stored::VT_LOCATION : Stored::VT_OUTPUTS);
+
+  const OperatorFacts* facts = OperatorOfNumber(number, generation);
+  if (!facts) {
+    return state.findings.AtNode(Rule::kEnumKnown, id, "op is {}, which is no operator in {}",
+                                 number, generation.name);
+  }
+  node.kind = KindOf(state, *facts, node, attribute);
+  if (node.kind == NodeKind::kMultiply) CheckShift(state, id);
+  if (node.kind == NodeKind::kOpaque) {
+    node.op = facts->name;
+    node.unread_descriptor = attribute.HasAny();
+    if (node.unread_descriptor) node.descriptor = attribute.position();
+    if (facts->elementwise_inputs != 0) CheckElementwise(state, *facts, id);
+  }
+  if (!TagFits(*facts, node.tag, generation)) {
+    state.findings.AtNode(Rule::kGraphAttribute, id, "attribute_type is {}, but {} has {} in {}",
+                          node.tag, facts->name, TagOfOperator(*facts, generation),
+                          generation.name);
+  } else if (node.tag != 0 && !attribute) {
+    state.findings.AtNode(Rule::kTablePresent, id,
+                          "attribute_type is {}, but the attribute is absent", node.tag);
+  }
+}
+
+}  // namespace tensorvet::tosa

@@ -1,0 +1,148 @@
+// TosaTensor and TosaShape: the one place that reads TOSA's spelling of a shape.
+#include "lib/tosa/decode_state.h"
+#include "lib/tosa/stored_data.h"
+
+namespace tensorvet::tosa {
+namespace {
+
+using Stored = fbs::TosaTensor;
+
+void ReadName(DecodeState& state, const wire::Table& table, TensorId id) {
+  static_assert(int{Stored::VT_NAME} == int{fbs::TosaShape::VT_NAME});
+  const auto name = table.String(Stored::VT_NAME);
+  state.graph.tensors[id].name = name.value_or("");
+  if (!name) state.findings.AtTensor(Rule::kTablePresent, id, "name is absent");
+}
+
+std::optional<Shape> ShapeOf(DecodeState& state, const wire::Table& table, TensorId id) {
+  const Bytes sizes = table.Vector(Stored::VT_SHAPE, 4).value_or(Bytes());
+  const size_t rank = sizes.size() / 4;
+  if (table.Flag(Stored::VT_IS_UNRANKED)) {
+    if (rank == 0) return Shape::Unranked();
+    state.findings.AtTensor(Rule::kShapeUnranked, id, "is_unranked is set, but shape has {} sizes",
+                            rank);
+    return std::nullopt;
+  }
+  int32_t least = 0;
+  Shape shape(rank, [&](size_t axis) {
+    const auto size = LoadAt<int32_t>(sizes, axis);
+    least = std::min(least, size);
+    return size < 0 ? kUnknown : Dim(static_cast<uint32_t>(size));
+  });
+  if (least >= -1) return shape;
+  state.findings.AtTensor(Rule::kShapeSizes, id,
+                          "shape has the size {}; only -1 marks an unknown size", least);
+  return std::nullopt;
+}
+
+Bytes StoredData(DecodeState& state, const wire::Table& table, TensorId id) {
+  const Bytes inside = table.Vector(Stored::VT_DATA, 1).value_or(Bytes());
+  const auto offset = table.Scalar<uint64_t>(Stored::VT_OFFSET);
+  const auto size = table.Scalar<uint64_t>(Stored::VT_SIZE);
+  if (offset <= 1) return inside;
+  if (offset > state.file.size() || size > state.file.size() - offset) {
+    state.reader.Stop({ErrorKind::kMalformed,
+                       fmt::format("{} has {} bytes of data at byte {}, but the file ends at byte "
+                                   "{}: it is truncated or damaged",
+                                   state.graph.TensorPlace(id), size, offset, state.file.size())});
+    return {};
+  }
+  if (!inside.empty()) {
+    state.reader.Stop({ErrorKind::kUnsupported,
+                       state.graph.TensorPlace(id) +
+                           " is ambiguous: it has data both inside and after the buffer"});
+  }
+  state.reader.Spend(size);
+  state.graph.has_outside_data = true;
+  return state.file.subspan(offset, size);
+}
+
+// Brings stored bytes to the type's own width, without padding. Data of the wrong length stays as
+// it is, for Check() to report.
+void SetData(DecodeState& state, Bytes stored, TensorId id) {
+  Tensor& tensor = state.graph.tensors[id];
+  if (stored.empty()) return;
+  if ((stored.data() - state.file.data()) % 8 != 0) {
+    state.findings.AtTensor(Rule::kConstantAlignment, id, "data starts at byte {}",
+                            stored.data() - state.file.data());
+  }
+  tensor.data = stored;
+  if (!tensor.type || !tensor.shape || !tensor.shape->is_static()) return;
+  const uint64_t count = tensor.shape->KnownElements();
+  const auto old_width = OldWidth(*tensor.type, state.generation);
+  const uint64_t needed = old_width ? std::min<uint64_t>(count, UINT64_MAX / 8) * *old_width
+                                    : PackedSize(*tensor.type, count);
+  if (stored.size() < needed) {
+    if (!old_width) return;
+    tensor.type.reset();
+    return state.findings.AtTensor(Rule::kConstantPayloadLength, id,
+                                   "data has {} bytes, but {} elements of {} bytes need {}",
+                                   stored.size(), count, *old_width, needed);
+  }
+  if (stored.size() > (needed + 7) / 8 * 8) {
+    state.findings.AtTensor(Rule::kConstantPadding, id, "data has {} bytes where {} are needed",
+                            stored.size(), needed);
+  }
+  tensor.data = needed == 0 ? std::nullopt : std::optional(stored.first(needed));
+  if (!old_width || !tensor.data) return;
+  if (auto narrowed = FromOldWidth(*tensor.type, *tensor.data)) {
+    tensor.data = state.graph.Keep(std::move(*narrowed));
+  } else {
+    state.findings.AtTensor(Rule::kConstantData, id, "data holds an FP32 value that {} cannot hold",
+                            NameOf(*tensor.type));
+    tensor.type.reset();
+  }
+}
+
+// G0 named a .npy file where the data now is, and one example has variable and data swapped.
+bool HasUnreleasedLayout(const wire::Table& table) {
+  if (table.HasAnyAfter(Stored::VT_DATA)) return true;
+  return AsText(table.Vector(Stored::VT_DATA, 1).value_or(Bytes())).ends_with(".npy");
+}
+
+}  // namespace
+
+void DecodeTensor(DecodeState& state, const wire::Table& table, TensorId id) {
+  if (state.generation.order <= k060 && HasUnreleasedLayout(table)) {
+    return state.reader.Stop(
+        {ErrorKind::kUnsupported,
+         "the file has no version, and tensors that fit no released TOSA schema: it is "
+         "older than 0.23 (generation G0) or comes from an unreleased draft"});
+  }
+  Tensor& tensor = state.graph.tensors[id];
+  ReadName(state, table, id);
+  const auto number = table.Scalar<uint32_t>(Stored::VT_TYPE);
+  if (const TypeNumbers* type = TypeOfNumber(number, state.generation)) {
+    tensor.type = type->type;
+  } else {
+    state.findings.AtTensor(Rule::kEnumKnown, id, "type is {}, which is no type in {}", number,
+                            state.generation.name);
+  }
+  tensor.shape = ShapeOf(state, table, id);
+  tensor.variable = table.Flag(Stored::VT_VARIABLE);
+  tensor.label = table.String(Stored::VT_VARIABLE_NAME).value_or("");
+  SetData(state, StoredData(state, table, id), id);
+
+  if (!table.HasAnyAfter(Stored::VT_SIZE)) return;
+  state.NoteOtherFields(table, Stored::VT_SCALE_SIZE);
+  const auto scale_type = table.Scalar<uint32_t>(Stored::VT_SCALE_TYPE);
+  const auto block_shape = table.Scalar<uint32_t>(Stored::VT_BLOCK_SHAPE);
+  const Bytes scale_data = table.Vector(Stored::VT_SCALE_DATA, 1).value_or(Bytes());
+  const auto scale_offset = table.Scalar<uint64_t>(Stored::VT_SCALE_OFFSET);
+  const auto scale_size = table.Scalar<uint64_t>(Stored::VT_SCALE_SIZE);
+  if (scale_type != 0 || block_shape != 0 || !scale_data.empty() || scale_offset > 1 ||
+      scale_size != 0) {
+    state.graph.unmodelled.push_back(state.graph.TensorPlace(id) + " has block scales");
+  }
+}
+
+void DecodeShapeValue(DecodeState& state, const wire::Table& table, TensorId id) {
+  Tensor& tensor = state.graph.tensors[id];
+  ReadName(state, table, id);
+  tensor.type = DataType::kShape;
+  tensor.shape = Shape{table.Scalar<uint32_t>(fbs::TosaShape::VT_RANK)};
+  state.NoteOtherFields(table, fbs::TosaShape::VT_DATA);
+  SetData(state, table.Vector(fbs::TosaShape::VT_DATA, 1).value_or(Bytes()), id);
+}
+
+}  // namespace tensorvet::tosa

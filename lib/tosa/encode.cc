@@ -1,0 +1,209 @@
+#include "lib/tosa/encode.h"
+
+#include <array>
+
+#include "lib/tosa/numbers.h"
+#include "lib/tosa/stored_data.h"
+#include "tosa_generated.h"
+
+namespace tensorvet::tosa {
+namespace {
+
+namespace fbs = fb::tosa;
+using wire::Ref;
+
+constexpr size_t kDataAlignment = 8;
+
+class Encoder {
+ public:
+  Encoder(const StatedGraph& graph, const Generation& generation, wire::Writer& writer)
+      : graph_(graph),
+        generation_(generation),
+        out_(writer),
+        names_(graph.tensors.size()),
+        blocks_(graph.blocks.size()),
+        empty_(out_.Data({}, 4, kDataAlignment)),
+        empty_text_(out_.Text("")),
+        no_fields_(out_.OffsetTable({})) {}
+
+  SharedBytes Run() {
+    for (TensorId id = 0; id < graph_.tensors.size(); ++id) AddTensor(id);
+    for (const Node& node : graph_.nodes) AddNode(node);
+    const Ref regions = Regions();
+    const Version stamp = StampOf(generation_);
+    const Ref version =
+        fbs::CreateVersion(out_, stamp.major, stamp.minor, stamp.patch, stamp.draft).Union();
+    return out_.Seal(out_.OffsetTable({{fbs::TosaGraph::VT_VERSION, version},
+                                       {fbs::TosaGraph::VT_REGIONS, regions}}),
+                     fbs::TosaGraphIdentifier());
+  }
+
+ private:
+  struct BlockParts {
+    std::vector<Ref> operators, tensors, shapes, inputs, outputs;
+  };
+
+  Ref List(const std::vector<Ref>& items) {
+    return items.empty() ? empty_ : out_.CreateVector(items).Union();
+  }
+
+  // Short names are stored once. Sharing long ones could take a file past its readers' budget.
+  Ref Name(TensorId id) {
+    constexpr size_t kMaxShared = 32;
+    const std::string_view name = graph_.tensors[id].name;
+    if (names_[id].IsNull() || name.size() > kMaxShared) names_[id] = out_.Text(name);
+    return names_[id];
+  }
+
+  Ref Data(const Tensor& tensor) {
+    if (!tensor.data) return empty_;
+    if (!OldWidth(*tensor.type, generation_)) return out_.Data(*tensor.data, 1, kDataAlignment);
+    return out_.Data(*ToOldWidth(*tensor.type, *tensor.data), 1, kDataAlignment);
+  }
+
+  // The one place that writes TOSA's spelling of a shape.
+  Ref Sizes(const Shape& shape) {
+    if (last_shape_ && *last_shape_ == shape) return last_sizes_;
+    std::array<int32_t, 32> sizes{};
+    for (size_t axis = 0; axis < shape.rank(); ++axis)
+      sizes[axis] = shape[axis] ? static_cast<int32_t>(*shape[axis]) : -1;
+    last_shape_ = &shape;
+    last_sizes_ = out_.Data(AsBytes(sizes).first(4 * shape.rank()), 4, 4);
+    return last_sizes_;
+  }
+
+  void AddTensor(TensorId id) {
+    const Tensor& tensor = graph_.tensors[id];
+    const Shape& shape = *tensor.shape;
+    const Ref name = Name(id);
+    const Ref data = Data(tensor);
+    if (generation_.Has(Feature::kShapeTable) && tensor.type == DataType::kShape &&
+        shape.rank() == 1 && shape[0] && !tensor.variable && tensor.label.empty()) {
+      blocks_[tensor.block].shapes.push_back(
+          fbs::CreateTosaShape(out_, {name.o}, *shape[0], {data.o}).Union());
+      return;
+    }
+    const Ref sizes = Sizes(shape);
+    Ref variable_name;
+    if (generation_.Has(Feature::kVariable))
+      variable_name = tensor.label.empty() ? empty_text_ : out_.Text(tensor.label);
+    using Stored = fbs::TosaTensor;
+    const auto table = out_.StartTable();
+    out_.AddOffset(Stored::VT_NAME, name);
+    out_.AddOffset(Stored::VT_SHAPE, sizes);
+    out_.AddOffset(Stored::VT_DATA, data);
+    out_.AddOffset(Stored::VT_VARIABLE_NAME, variable_name);
+    out_.AddElement<uint32_t>(Stored::VT_TYPE, NumberOfType(*tensor.type, generation_), 0);
+    out_.AddElement<uint8_t>(Stored::VT_VARIABLE, tensor.variable ? 1 : 0, 0);
+    out_.AddElement<uint8_t>(Stored::VT_IS_UNRANKED, shape.ranked() ? 0 : 1, 0);
+    blocks_[tensor.block].tensors.emplace_back(out_.EndTable(table));
+  }
+
+  void AddNode(const Node& node) {
+    BlockParts& block = blocks_[node.block];
+    if (node.kind != NodeKind::kInput && node.kind != NodeKind::kOutput)
+      return block.operators.push_back(Operator(node));
+    const bool is_input = node.kind == NodeKind::kInput;
+    std::vector<Ref>& list = is_input ? block.inputs : block.outputs;
+    const auto position = static_cast<size_t>(node.binding);
+    if (list.size() <= position) list.resize(position + 1);
+    list[position] = Name((is_input ? graph_.OutputsOf(node) : graph_.InputsOf(node))[0].tensor);
+  }
+
+  std::string_view OperatorName(const Node& node) const {
+    switch (node.kind) {
+      case NodeKind::kDivision:
+        return "INTDIV";
+      case NodeKind::kReciprocal:
+        return "RECIPROCAL";
+      case NodeKind::kMultiply:
+        return "MUL";
+      case NodeKind::kIdentity:
+        return "IDENTITY";
+      case NodeKind::kConstant: {
+        const bool is_shape =
+            graph_.tensors[graph_.OutputsOf(node)[0].tensor].type == DataType::kShape;
+        return is_shape && generation_.order >= k090 ? "CONST_SHAPE" : "CONST";
+      }
+      default:
+        return node.op;
+    }
+  }
+
+  Ref Names(std::span<const Operand> operands) {
+    scratch_.clear();
+    for (const Operand& operand : operands) scratch_.push_back(Name(operand.tensor));
+    return List(scratch_);
+  }
+
+  Ref Operator(const Node& node) {
+    const std::string_view name = OperatorName(node);
+    if (!last_operator_ || last_operator_->name != name) {
+      last_operator_ = OperatorOfName(name, generation_);
+      last_tag_ = TagOfOperator(*last_operator_, generation_);
+    }
+    // Where an opaque operator's layout is the same, so is its tag, even if that is none.
+    const bool keeps_tag = node.kind == NodeKind::kOpaque &&
+                           (last_operator_->elementwise_inputs == 0 || node.unread_descriptor);
+    const uint8_t tag = keeps_tag ? node.tag : last_tag_;
+    Ref attribute = out_.Old(node.descriptor);
+    if (attribute.IsNull() && tag != 0) attribute = no_fields_;
+    const Ref inputs = Names(graph_.InputsOf(node));
+    const Ref outputs = Names(graph_.OutputsOf(node));
+    const Ref location = node.name.empty()
+                             ? Ref()
+                             : out_.OffsetTable({{fbs::OpLocation::VT_TEXT, out_.Text(node.name)}});
+    return fbs::CreateTosaOperator(out_, NumberOfOperator(*last_operator_, generation_), tag,
+                                   {attribute.o}, {inputs.o}, {outputs.o}, {location.o})
+        .Union();
+  }
+
+  // From 1.0 the shapes vector is always present: it is what tells a 1.1 draft from G5.
+  Ref StoredBlock(size_t index) {
+    using Stored = fbs::TosaBasicBlock;
+    const BlockParts& parts = blocks_[index];
+    return out_.OffsetTable(
+        {{Stored::VT_NAME, out_.Text(graph_.blocks[index].name)},
+         {Stored::VT_OPERATORS, List(parts.operators)},
+         {Stored::VT_TENSORS, List(parts.tensors)},
+         {Stored::VT_INPUTS, List(parts.inputs)},
+         {Stored::VT_OUTPUTS, List(parts.outputs)},
+         {Stored::VT_SHAPES, generation_.Has(Feature::kShapeTable) ? List(parts.shapes) : Ref()}});
+  }
+
+  Ref Regions() {
+    std::vector<Ref> regions;
+    std::vector<Ref> blocks;
+    for (size_t index = 0; index < blocks_.size(); ++index) {
+      blocks.push_back(StoredBlock(index));
+      if (index + 1 < blocks_.size() && !graph_.blocks[index + 1].starts_region) continue;
+      regions.push_back(
+          out_.OffsetTable({{fbs::TosaRegion::VT_NAME, out_.Text(graph_.blocks[index].region)},
+                            {fbs::TosaRegion::VT_BLOCKS, List(blocks)}}));
+      blocks.clear();
+    }
+    return List(regions);
+  }
+
+  const StatedGraph& graph_;
+  const Generation& generation_;
+  wire::Writer& out_;
+  std::vector<Ref> names_;
+  std::vector<BlockParts> blocks_;
+  std::vector<Ref> scratch_;
+  Ref empty_;
+  Ref empty_text_;
+  Ref no_fields_;
+  const Shape* last_shape_ = nullptr;
+  Ref last_sizes_;
+  const OperatorFacts* last_operator_ = nullptr;
+  uint8_t last_tag_ = 0;
+};
+
+}  // namespace
+
+SharedBytes Encode(const StatedGraph& graph, const Generation& generation, wire::Writer& writer) {
+  return Encoder(graph, generation, writer).Run();
+}
+
+}  // namespace tensorvet::tosa

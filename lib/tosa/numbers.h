@@ -1,0 +1,67 @@
+// What TOSA's stored numbers mean in each generation.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "lib/generation_order.h"
+#include "tensorvet/generation.h"
+
+namespace tensorvet::tosa {
+
+struct Version {
+  int32_t major;
+  int32_t minor;
+  int32_t patch;
+  bool draft;
+};
+
+// The generations whose writers stamped `version`, oldest first. Files with no stamp are older.
+std::vector<const Generation*> GenerationsStamped(const Version& version);
+// Those of `candidates` in the family of `named`, which may be null for all. A name such as
+// "G5-early" or "0.90", unlike a family's own, picks just that generation if it is a candidate.
+std::vector<const Generation*> InFamily(std::vector<const Generation*> candidates,
+                                        const Generation* named);
+Version StampOf(const Generation& generation);
+
+struct TypeNumbers {
+  DataType type;
+  std::string_view name;
+  uint32_t before_g6;
+  uint32_t from_g6;
+
+  uint32_t NumberIn(const Generation& generation) const {
+    return generation.order >= k10 ? from_g6 : before_g6;
+  }
+};
+
+// Null if `generation` has no such type.
+const TypeNumbers* TypeOfNumber(uint32_t number, const Generation& generation);
+const TypeNumbers* TypeOfName(std::string_view name, const Generation& generation);
+uint32_t NumberOfType(DataType type, const Generation& generation);
+
+struct OperatorFacts {
+  std::string_view name;
+  uint32_t before_g5;  // 0 where the operator does not exist.
+  uint32_t from_g5;
+  Order since;
+  std::string_view old_attribute;
+  std::string_view new_attribute;
+  // Non-zero for an elementwise operator that means the same in every generation.
+  uint8_t elementwise_inputs;
+};
+
+// Null if `generation` has no such operator.
+const OperatorFacts* OperatorOfNumber(uint32_t number, const Generation& generation);
+const OperatorFacts* OperatorOfName(std::string_view name, const Generation& generation);
+// 0 if `generation` has no such operator.
+uint32_t NumberOfOperator(const OperatorFacts& facts, const Generation& generation);
+
+// Attribute union tags. 0 and the empty name stand for none.
+uint8_t TagOfAttribute(std::string_view name, const Generation& generation);
+std::string_view AttributeOfTag(uint8_t tag, const Generation& generation);
+uint8_t TagOfOperator(const OperatorFacts& facts, const Generation& generation);
+
+}  // namespace tensorvet::tosa

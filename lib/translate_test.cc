@@ -1,0 +1,120 @@
+#include "tensorvet/translate.h"
+
+#include "lib/testing.h"
+#include "tensorvet/graph_builder.h"
+
+namespace tensorvet {
+namespace {
+
+using enum DataType;
+using testing::ElementsAre;
+
+Result<Graph> To(std::string_view generation, GraphBuilder& builder) {
+  return Translate(Ok(Graph::Make(builder.Finish())), *Ok(FindGeneration(generation)));
+}
+
+std::vector<std::string> Nodes(const Graph& graph) {
+  std::vector<std::string> nodes;
+  for (const Node& node : graph.stated().nodes) {
+    nodes.push_back(fmt::format("{} {}/{}", NameOf(node.kind), graph.stated().NodeName(node),
+                                node.inputs.count));
+  }
+  return nodes;
+}
+
+TEST(Translate, KeepsAnOutputsNameThroughAnIdentityAndFoldsItBack) {
+  GraphBuilder g(Format::kArmnn);
+  const TensorId c =
+      g.Constant("c", Ok(TensorInfo::Make(kI32, {1}, Quantization::PerTensor(0))), Buffer(4));
+  g.Output("out", c);
+  g.Output("c", c);
+  const Graph tosa = Ok(To("1.0", g));
+  EXPECT_THAT(Nodes(tosa),
+              ElementsAre("constant c/0", "identity out/1", "output out/1", "output c/1"));
+  EXPECT_EQ(tosa.InfoOf(1), TensorInfo(kI32, {1}));
+  EXPECT_THAT(Nodes(Ok(Translate(tosa, NewestOf(Format::kArmnn)))),
+              ElementsAre("constant c/0", "output out/1", "output c/1"));
+}
+
+TEST(Translate, PutsTosasOperatorsInTheOrderThatTheyRun) {
+  GraphBuilder g(Format::kArmnn);
+  const TensorInfo info(kI32, {1});
+  const TensorId late = g.AddTensor(StatedTensor(info));
+  g.Division("second", late, late, info);
+  const TensorId x = g.Input("x", info);
+  g.AddNode({.kind = NodeKind::kDivision, .name = "first"}, {x, x}, {late});
+  EXPECT_THAT(Nodes(Ok(To("1.0", g))),
+              ElementsAre("input x/0", "division first/2", "division second/2"));
+}
+
+TEST(Translate, RefusesAnIdentityThatDoesMoreThanRename) {
+  const std::function<void(GraphBuilder&, TensorId)> extras[] = {
+      [](GraphBuilder& g, TensorId y) { g.Output("", y); },
+      [](GraphBuilder& g, TensorId y) { g.graph().tensors[y].shape = Shape{kUnknown}; },
+      [](GraphBuilder& g, TensorId y) { g.graph().tensors[y].variable = true; },
+      [](GraphBuilder& g, TensorId y) { g.graph().tensors[y].label = "v"; }};
+  for (const auto& extra : extras) {
+    GraphBuilder g(Format::kTosa);
+    const TensorId y = g.Apply(NodeKind::kIdentity, "y", {g.Input("x", {kI32, {1}})}, {kI32, {1}});
+    g.Output("", y);
+    extra(g, y);
+    EXPECT_THAT(To("24.11", g),
+                FailsWith(ErrorKind::kUnsupported, "identity, which has no Arm NN layer"));
+  }
+}
+
+TEST(Translate, RefusesFloatDivisionSinceTosaWouldRoundTwice) {
+  GraphBuilder g(Format::kArmnn);
+  const TensorId x = g.Input("x", {kF32, {1}});
+  g.Division("y", x, x, {kF32, {1}});
+  EXPECT_THAT(To("1.0", g), FailsWith(ErrorKind::kUnsupported, "would round twice"));
+}
+
+TEST(Translate, RefusesWhatBreaksTheOtherFormatsRules) {
+  GraphBuilder empty(Format::kArmnn);
+  empty.Input("x", {kF32, {0}});
+  EXPECT_THAT(To("1.0", empty), FailsWith(ErrorKind::kUnsupported, "[shape.sizes]"));
+  GraphBuilder deep(Format::kTosa);
+  deep.Input("x", {kF32, {1, 1, 1, 1, 1, 1}});
+  EXPECT_THAT(To("24.11", deep), FailsWith(ErrorKind::kUnsupported, "[shape.rank]"));
+}
+
+TEST(Translate, RefusesToDropALocationUnlessItSaysNothing) {
+  const auto located = [](std::string_view location) {
+    GraphBuilder g(Format::kTosa);
+    g.Constant("c", {kI32, {1}}, Buffer(4));
+    g.graph().nodes[0].name = location;
+    return To("24.11", g);
+  };
+  EXPECT_THAT(located("line 3"), FailsWith(ErrorKind::kUnsupported, "the location \"line 3\""));
+  EXPECT_TRUE(located("loc(unknown)"));
+}
+
+TEST(Translate, GivesAMultiplyItsShiftUnderAFreeNameAndTakesItAway) {
+  GraphBuilder g(Format::kTosa);
+  const TensorId x = g.Input("y_shift", {kF32, {2}});
+  g.Apply(NodeKind::kMultiply, "y", {x, x}, {kF32, {2}});
+  const Graph shifted = Ok(To("1.0", g));
+  EXPECT_THAT(Nodes(shifted),
+              ElementsAre("input y_shift/0", "constant y_shift_/0", "multiply y/3"));
+  EXPECT_EQ(Nodes(Ok(Translate(shifted, NewestOf(Format::kTosa)))), Nodes(shifted));
+  EXPECT_THAT(Nodes(Ok(Translate(shifted, *Ok(FindGeneration("0.80"))))),
+              ElementsAre("input y_shift/0", "multiply y/2"));
+}
+
+TEST(Translate, KeepsAShiftThatIsUsedElsewhereAndRefusesOneThatIsNotZero) {
+  const auto with_shift = [](uint8_t value) {
+    GraphBuilder g(Format::kTosa);
+    const TensorId x = g.Input("x", {kF32, {2}});
+    const TensorId shift = g.Constant("shift", {kI8, {1}}, Buffer{value});
+    g.Apply(NodeKind::kMultiply, "y", {x, x, shift}, {kF32, {2}});
+    g.Output("", shift);
+    return To("0.80", g);
+  };
+  EXPECT_THAT(Nodes(Ok(with_shift(0))),
+              ElementsAre("input x/0", "constant shift/0", "multiply y/2", "output shift/1"));
+  EXPECT_THAT(with_shift(1), FailsWith(ErrorKind::kUnsupported, "has a shift operand"));
+}
+
+}  // namespace
+}  // namespace tensorvet

@@ -1,0 +1,215 @@
+// Checked access to a FlatBuffer.
+//
+// The generated verifier answers only yes or no, knows one layout, and does not bound the bytes
+// that shared offsets stand for. This reader makes the same checks as each field is read, says
+// which offset failed, and keeps to a budget. After a failure every read gives "absent", so a
+// caller looks at status() once, at the end.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "tensorvet/bytes.h"
+#include "tensorvet/result.h"
+
+namespace tensorvet::wire {
+
+// A field's offset in its vtable: one of the generated VT_ constants.
+using Field = uint16_t;
+constexpr Field FieldOfSlot(size_t slot) { return static_cast<Field>(4 + 2 * slot); }
+constexpr size_t SlotOfField(Field field) { return (field - 4U) / 2; }
+
+class Table;
+
+class Reader {
+ public:
+  explicit Reader(Bytes file);
+  Reader(const Reader&) = delete;
+  Reader& operator=(const Reader&) = delete;
+
+  Table Root();
+  Table TableAt(uint32_t position);
+  bool HasIdentifier(std::string_view identifier) const;
+
+  bool ok() const { return !error_; }
+  Status status() const { return error_ ? Status(tl::unexpected(*error_)) : Status(); }
+
+  // Keeps the first error.
+  void Stop(Error error);
+
+  // Counts `bytes` against the budget.
+  bool Spend(uint64_t bytes) {
+    if (bytes > budget_) return OverBudget();
+    budget_ -= bytes;
+    return true;
+  }
+
+  uint32_t PositionOf(const uint8_t* byte) const {
+    return static_cast<uint32_t>(byte - bytes_.data());
+  }
+
+ private:
+  friend class Table;
+  friend class Offsets;
+
+  bool Holds(uint64_t position, uint64_t size, uint32_t alignment, const char* what) {
+    if (position + size <= bytes_.size() && (position & (alignment - 1)) == 0) return true;
+    return Unsound(position, size, what);
+  }
+  template <typename T>
+  T Load(uint32_t position) const {
+    return LoadAt<T>(bytes_.subspan(position), 0);
+  }
+
+  // These take the position of an offset, and follow it.
+  uint32_t Follow(uint32_t position);
+  std::optional<Bytes> VectorVia(uint32_t position, uint32_t element_size);
+  std::optional<std::string_view> StringVia(uint32_t position);
+
+  bool Unsound(uint64_t position, uint64_t size, const char* what);
+  bool OverBudget();
+
+  Bytes bytes_;
+  uint64_t budget_;
+  std::optional<Error> error_;
+};
+
+// A vector of tables or of strings.
+class Offsets {
+ public:
+  Offsets() = default;
+  Offsets(Reader& reader, Bytes elements)
+      : reader_(&reader),
+        first_(reader.PositionOf(elements.data())),
+        size_(static_cast<uint32_t>(elements.size() / 4)) {}
+
+  bool present() const { return reader_ != nullptr; }
+  // Drops to 0 when the reader fails, which ends any loop over the elements.
+  uint32_t size() const { return present() && reader_->ok() ? size_ : 0; }
+  Table TableAt(uint32_t index) const;
+  std::string_view StringAt(uint32_t index) const {
+    return reader_->StringVia(first_ + 4 * index).value_or("");
+  }
+
+ private:
+  Reader* reader_ = nullptr;
+  uint32_t first_ = 0;
+  uint32_t size_ = 0;
+};
+
+// A table, or an absent one, all of whose fields are absent.
+class Table {
+ public:
+  Table() = default;
+
+  explicit operator bool() const { return position_ != 0; }
+  uint32_t position() const { return position_; }
+
+  bool Has(Field field) const { return PositionOf(field) != 0; }
+  bool HasAnyFrom(Field first) const {
+    for (uint32_t field = first; field < vtable_size_; field += 2) {
+      if (Has(static_cast<Field>(field))) return true;
+    }
+    return false;
+  }
+  bool HasAnyAfter(Field last) const { return HasAnyFrom(static_cast<Field>(last + 2)); }
+  bool HasAny() const { return HasAnyFrom(FieldOfSlot(0)); }
+
+  // The bytes of a scalar or struct field.
+  std::optional<Bytes> Inline(Field field, uint32_t size, uint32_t alignment) const {
+    const uint32_t position = PositionOf(field);
+    if (position == 0 || !reader_->Holds(position, size, alignment, "field")) return std::nullopt;
+    return reader_->bytes_.subspan(position, size);
+  }
+  template <typename T>
+  T Scalar(Field field, T absent = {}) const {
+    const auto bytes = Inline(field, sizeof(T), sizeof(T));
+    return bytes ? LoadAt<T>(*bytes, 0) : absent;
+  }
+  bool Flag(Field field) const { return Scalar<uint8_t>(field) != 0; }
+
+  Table Child(Field field) const {
+    const uint32_t target = Target(field);
+    return target == 0 ? Table() : reader_->TableAt(target);
+  }
+  std::optional<Bytes> Vector(Field field, uint32_t element_size) const {
+    const uint32_t position = PositionOf(field);
+    return position == 0 ? std::nullopt : reader_->VectorVia(position, element_size);
+  }
+  std::optional<std::string_view> String(Field field) const {
+    const uint32_t position = PositionOf(field);
+    return position == 0 ? std::nullopt : reader_->StringVia(position);
+  }
+  Offsets Children(Field field) const {
+    const auto elements = Vector(field, 4);
+    return elements ? Offsets(*reader_, *elements) : Offsets();
+  }
+  // Where an offset field points, or 0.
+  uint32_t Target(Field field) const {
+    const uint32_t position = PositionOf(field);
+    return position == 0 ? 0 : reader_->Follow(position);
+  }
+
+ private:
+  friend class Reader;
+
+  uint32_t PositionOf(Field field) const {
+    if (field >= vtable_size_) return 0;
+    const auto offset = reader_->Load<uint16_t>(vtable_ + field);
+    return offset == 0 ? 0 : position_ + offset;
+  }
+
+  Reader* reader_ = nullptr;
+  uint32_t position_ = 0;
+  uint32_t vtable_ = 0;
+  uint16_t vtable_size_ = 0;
+};
+
+inline uint32_t Reader::Follow(uint32_t position) {
+  if (!Holds(position, 4, 4, "offset")) return 0;
+  const auto offset = Load<uint32_t>(position);
+  // An offset of 0 would point at itself; it is reported as pointing nowhere.
+  const uint64_t target = uint64_t{position} + (offset == 0 ? UINT32_MAX : offset);
+  return Holds(target, 4, 4, "object") ? static_cast<uint32_t>(target) : 0;
+}
+
+inline Table Reader::TableAt(uint32_t position) {
+  // Roughly what a decoded table takes in memory.
+  constexpr uint64_t kTableCost = 64;
+  if (position == 0 || !Holds(position, 4, 4, "table")) return {};
+  const uint32_t vtable = position - Load<uint32_t>(position);
+  if (!Holds(vtable, 2, 2, "vtable")) return {};
+  const auto size = Load<uint16_t>(vtable);
+  if (!Holds(vtable | (size & 1U), size, 2, "vtable") || !Spend(kTableCost + size)) return {};
+  Table table;
+  table.reader_ = this;
+  table.position_ = position;
+  table.vtable_ = vtable;
+  table.vtable_size_ = size;
+  return table;
+}
+
+inline std::optional<Bytes> Reader::VectorVia(uint32_t position, uint32_t element_size) {
+  const uint32_t vector = Follow(position);
+  if (vector == 0) return std::nullopt;
+  const uint64_t size = uint64_t{Load<uint32_t>(vector)} * element_size;
+  if (!Holds(vector + 4, size, 1, "vector") || !Spend(size)) return std::nullopt;
+  return bytes_.subspan(vector + 4, size);
+}
+
+inline std::optional<std::string_view> Reader::StringVia(uint32_t position) {
+  const auto bytes = VectorVia(position, 1);
+  if (!bytes) return std::nullopt;
+  const uint64_t end = PositionOf(bytes->data()) + bytes->size();
+  if (!Holds(end, 1, 1, "string's end")) return std::nullopt;
+  if (bytes_[end] == 0) return AsText(*bytes);
+  Stop({ErrorKind::kMalformed, "a string lacks its terminator"});
+  return std::nullopt;
+}
+
+inline Table Offsets::TableAt(uint32_t index) const {
+  return reader_->TableAt(reader_->Follow(first_ + 4 * index));
+}
+
+}  // namespace tensorvet::wire

@@ -1,0 +1,223 @@
+// What the writers refuse, and what a graph built in memory must have.
+#include "tensorvet/write.h"
+
+#include "lib/testing.h"
+#include "tensorvet/graph_builder.h"
+#include "tensorvet/read.h"
+
+namespace tensorvet {
+namespace {
+
+using enum DataType;
+using Build = std::function<void(GraphBuilder&)>;
+
+Result<Graph> Made(Format format, const Build& build) {
+  GraphBuilder builder(format);
+  build(builder);
+  return Graph::Make(builder.Finish());
+}
+
+Result<SharedBytes> WrittenFor(std::string_view name, const Build& build) {
+  const Generation& generation = *Ok(FindGeneration(name));
+  return Write(Ok(Made(generation.format, build)), generation);
+}
+
+Build Through(const TensorInfo& info) {
+  return [info](GraphBuilder& g) { g.Output("out", g.Input("x", info)); };
+}
+
+Build Opaque(std::string_view op) {
+  return [op](GraphBuilder& g) {
+    const TensorId x = g.Input("x", {kF32, {2}});
+    Tensor result = StatedTensor({kF32, {2}});
+    if (g.graph().format == Format::kTosa) result.name = "y";
+    g.AddNode({.op = op}, {x}, {g.AddTensor(result)});
+  };
+}
+
+TEST(Write, RefusesByNameJustBeforeEachFeatureAndNotFromIt) {
+  TensorInfo flagged(kF32, {2});
+  flagged.set_constant(true);
+  const std::tuple<Build, const char*, const char*, const char*> rows[] = {
+      {Through({kQAsymmS8, {2}}), "20.02", "20.05", "type qasymm_s8"},
+      {Through(Ok(TensorInfo::Make(kI32, {1}, Quantization::PerAxis({2}, 0)))), "20.02", "20.05",
+       "per-axis scales"},
+      {Through({kF32, {}}), "20.05", "20.08", "a scalar shape"},
+      {Through({kF32, Shape::Unranked()}), "20.05", "20.08", "an unranked shape"},
+      {[](GraphBuilder& g) {
+         const TensorId a = g.Input("a", {kF32, {2, 2}});
+         g.Division("x", a, g.Input("b", {kF32, {}}), {kF32, {2, 2}});
+       },
+       "20.08", "20.11", "unequal rank"},
+      {Through({kF32, {kUnknown}}), "20.11", "21.02", "an unknown size"},
+      {Through({kI64, {2}}), "21.02", "21.05", "type i64"},
+      {Opaque("Cast"), "21.02", "21.05", "a layer (Cast) that came later"},
+      {Through(flagged), "21.05", "21.08", "a constant flag without data"},
+      {[](GraphBuilder& g) {
+         g.Override(g.Output("out", g.Input("x", {kF32, {2}})), 0, {kF32, {1, 2}});
+       },
+       "23.05", "23.08", "\"out:input0\" (layer 1) has a slot override"},
+      {Through({kF32, Shape::Unranked()}), "0.70", "0.80", "an unranked shape"},
+      {Through({kU8, {2}}), "1.0", "0.90", "type u8"},
+      {Through({kI64, {2}}), "1.0", "1.1", "type i64"},
+      {Opaque("ERF"), "0.70", "0.80", "ERF \"y\" is no operator there"},
+      {[](GraphBuilder& g) {
+         g.Constant("s", {kShape, {1}}, AsBytes(std::array{int64_t{1} << 47}));
+       },
+       "0.80", "0.90", "over 48 bits"},
+      {[](GraphBuilder& g) {
+         g.graph().tensors[g.Input("x", {kF32, {2}})].variable = true;
+       },
+       "0.70", "0.80", "a variable"},
+      {[](GraphBuilder& g) {
+         g.graph().tensors[g.Input("x", {kF32, {2}})].label = "v";
+       },
+       "0.70", "0.80", "a variable"},
+      {[](GraphBuilder& g) {
+         g.Constant("c", {kI8, {1}}, Buffer{1});
+         g.graph().nodes[0].name = "line 3";
+       },
+       "0.90", "1.0", "the location \"line 3\""},
+      {[](GraphBuilder& g) {
+         const TensorId x = g.Input("x", {kF32, {2}});
+         g.Apply(NodeKind::kMultiply, "y", {x, x}, {kF32, {2}});
+       },
+       "1.0", "0.90", "lacks its shift operand"},
+  };
+  for (const auto& [build, refusing, accepting, loss] : rows) {
+    EXPECT_THAT(WrittenFor(refusing, build), FailsWith(ErrorKind::kUnsupported, loss));
+    EXPECT_TRUE(Ok(Read(Ok(WrittenFor(accepting, build)))).valid()) << loss;
+  }
+}
+
+TEST(Write, RefusesWhatNoGenerationOfTheFormatHolds) {
+  const std::tuple<const char*, Build, const char*> rows[] = {
+      {"24.11", Opaque("Frobnicate"), "no Arm NN layer"},
+      {"24.11", Opaque("Softmax"), "lacks the descriptor"},
+      {"24.11",
+       [](GraphBuilder& g) {
+         g.StartBlock({"body", "body"});
+       },
+       "regions or blocks"},
+      {"24.11",
+       [](GraphBuilder& g) {
+         g.AddTensor(StatedTensor({kF32, {1}}));
+       },
+       "belongs to no layer"},
+      {"24.11",
+       [](GraphBuilder& g) {
+         g.Apply(NodeKind::kIdentity, "y", {g.Input("x", {kF32, {1}})}, {kF32, {1}});
+       },
+       "identity, which has no Arm NN layer"},
+      {"1.1", Opaque("CLAMP"), "lacks the attribute"},
+      {"1.1", Through(Ok(TensorInfo::Make(kI32, {1}, Quantization::PerTensor(0.5F, 3)))),
+       "scale 0.5 offset 3"},
+      {"1.1",
+       [](GraphBuilder& g) {
+         g.Input("x", {kF32, {1}}, 1);
+       },
+       "binding id 1, but TOSA binds by position, from 0 to 0"},
+      {"1.1",
+       [](GraphBuilder& g) {
+         g.Input("x", {kF32, {1}}, -1);
+       },
+       "binding id -1"},
+      {"1.1",
+       [](GraphBuilder& g) {
+         g.Input("x", {kF32, {1}});
+         g.Input("x", {kF32, {1}});
+       },
+       "the same name"},
+      {"G5", Through({kF32, {1}}), "read, but not written"},
+  };
+  for (const auto& [generation, build, loss] : rows)
+    EXPECT_THAT(WrittenFor(generation, build), FailsWith(ErrorKind::kUnsupported, loss));
+}
+
+TEST(Write, DoesNotChangeTheFormatUnasked) {
+  EXPECT_THAT(Write(Ok(Made(Format::kTosa, Through({kF32, {1}}))), NewestOf(Format::kArmnn)),
+              FailsWith(ErrorKind::kUsage, "Translate()"));
+}
+
+TEST(Write, ListsTenLossesAndCountsTheRest) {
+  const auto written = WrittenFor("19.08", [](GraphBuilder& g) {
+    for (int i = 0; i < 12; ++i) g.Input(std::to_string(i), {kF32, {}});
+  });
+  EXPECT_THAT(written, FailsWith(ErrorKind::kUnsupported,
+                                 "\"9:0\" (layer 9) has a scalar shape\n  and 2 more"));
+}
+
+TEST(Write, RefusesAFilePastTheSizeOfAFlatBuffer) {
+  const Buffer shared(1 << 20);
+  const auto written = WrittenFor("24.11", [&](GraphBuilder& g) {
+    for (int i = 0; i < 2048; ++i) {
+      Tensor& tensor = g.graph().tensors[g.Constant("c", {kBool, {1 << 20}}, {})];
+      tensor.data = shared;
+    }
+  });
+  EXPECT_THAT(written, FailsWith(ErrorKind::kUnsupported, "past the limit of 2147483647"));
+}
+
+TEST(Write, NeverSharesSoMuchThatOurOwnReaderRefuses) {
+  for (const char* generation : {"24.11", "1.1"}) {
+    const auto written = WrittenFor(generation, [](GraphBuilder& g) {
+      const TensorId x = g.Input(std::string(5000, 'x'), {kI32, {1}});
+      for (int i = 0; i < 2000; ++i) g.Output("", x);
+    });
+    EXPECT_TRUE(Ok(Read(Ok(written))).valid());
+  }
+}
+
+TEST(Read, ViewsConstantDataInPlaceAndKeepsTheFileAlive) {
+  for (const char* generation : {"24.11", "1.1"}) {
+    std::optional<SharedBytes> file = Ok(WrittenFor(generation, [](GraphBuilder& g) {
+      g.Constant("c", {kI64, {1}}, Buffer(8, 7));
+    }));
+    const Bytes whole = file->view;
+    const Reading reading = Ok(Read(*std::exchange(file, std::nullopt)));
+    const Bytes data = *reading.stated().tensors[0].data;
+    EXPECT_TRUE(data.data() > whole.data() && data.data() < whole.data() + whole.size());
+    EXPECT_EQ((data.data() - whole.data()) % 8, 0);
+    EXPECT_EQ(Copy(data), Buffer(8, 7));
+  }
+}
+
+TEST(Graph, IsNotMadeFromWhatIsIncompleteOrInconsistent) {
+  const std::function<void(StatedGraph&)> damages[] = {
+      [](StatedGraph& g) { g.tensors[0].type.reset(); },
+      [](StatedGraph& g) { g.tensors[0].shape.reset(); },
+      [](StatedGraph& g) { g.tensors[0].data.reset(); },
+      [](StatedGraph& g) { g.operands[1].tensor = kNoId; },
+      [](StatedGraph& g) { g.blocks.clear(); },
+      [](StatedGraph& g) { g.operands[1].override = 0; },
+      [](StatedGraph& g) { g.tensors[0].slot = 1; },
+      [](StatedGraph& g) { g.tensors[0].owner = 1; },
+      [](StatedGraph& g) { g.tensors[0].block = 1; },
+      [](StatedGraph& g) { g.nodes[0].block = 1; },
+      [](StatedGraph& g) { g.nodes[0].kind = NodeKind::kInput; },
+      [](StatedGraph& g) { g.tensors[0].role = TensorRole::kOverride; }};
+  for (const auto& damage : damages) {
+    const auto made = Made(Format::kArmnn, [&](GraphBuilder& g) {
+      g.Output("out", g.Constant("c", {kBool, {1}}, Buffer{1}));
+      damage(g.graph());
+    });
+    EXPECT_THAT(made, FailsWith(ErrorKind::kInvalid, "the graph is not whole"))
+        << &damage - damages;
+  }
+}
+
+TEST(Graph, NamesItsViolations) {
+  EXPECT_THAT(
+      Made(Format::kTosa, Through({kF32, {0x80000000}})),
+      FailsWith(
+          ErrorKind::kInvalid,
+          "tensor \"x\": shape [2147483648] has a size outside 1 to 2147483647 [shape.sizes]"));
+  const auto long_name = Made(Format::kArmnn, [](GraphBuilder& g) {
+    g.Input(std::string(300, 'n'), {kF32, {1, 1, 1, 1, 1, 1}});
+  });
+  EXPECT_THAT(long_name, FailsWith(ErrorKind::kInvalid,
+                                   "\"" + std::string(200, 'n') + "\"... (layer 0): rank 6"));
+}
+
+}  // namespace
+}  // namespace tensorvet

@@ -1,0 +1,128 @@
+// The three spellings of a shape agree, and so do the formats on what a division gives.
+#include "properties/graphs.h"
+#include "properties/oracle.h"
+#include "properties/testing.h"
+#include "tensorvet/dims_state.h"
+#include "tensorvet/evaluator.h"
+#include "tensorvet/translate.h"
+
+namespace tensorvet {
+namespace {
+
+enum class Spelt : uint8_t { kArmnn, kTosa, kDimsState };
+
+// Spells `shape` one way, and reads it back.
+Result<Shape> Through(Spelt spelt, const Shape& shape) {
+  if (spelt == Spelt::kDimsState) return acl::ToDimsState(shape).and_then(acl::FromDimsState);
+  const Format format = spelt == Spelt::kArmnn ? Format::kArmnn : Format::kTosa;
+  TV_LET(graph, Graph::Make(PassThroughGraph(format, {DataType::kI32, shape})));
+  TV_LET(file, Write(graph, NewestOf(format)));
+  return Loaded(file).InfoOf(0).shape();
+}
+
+// The word that must name a refusal, or null where the spelling holds the shape.
+const char* ObstacleOf(Spelt spelt, const Shape& shape) {
+  if (spelt == Spelt::kTosa) return shape.KnownElements() == 0 ? "shape.sizes" : nullptr;
+  if (spelt == Spelt::kDimsState && !shape.ranked()) return "unranked";
+  return shape.rank() > (spelt == Spelt::kArmnn ? 5U : 6U) ? "rank" : nullptr;
+}
+
+RC_GTEST_PROP(ShapeSpellings, EveryPathKeepsTheShapeOrIsRefusedByName, ()) {
+  const Shape original =
+      *gen::Shapes(**gen::Among({&NewestOf(Format::kArmnn), &NewestOf(Format::kTosa)}));
+  std::array path{Spelt::kArmnn, Spelt::kTosa, Spelt::kDimsState};
+  do {
+    Shape shape = original;
+    for (const Spelt spelt : path) {
+      const Result<Shape> next = Through(spelt, shape);
+      if (const char* obstacle = ObstacleOf(spelt, original)) {
+        RC_ASSERT(!next && next.error().message.find(obstacle) != std::string::npos);
+      } else {
+        shape = Ok(next);
+        RC_ASSERT(shape == original);
+      }
+    }
+  } while (std::ranges::next_permutation(path).found);
+}
+
+TEST(ShapeSpellings, ScalarOneElementAndUnrankedNeverMerge) {
+  for (const Shape& shape : {Shape::Scalar(), Shape{1}, Shape::Unranked()}) {
+    for (const Generation* source : Writable()) {
+      const Graph graph =
+          Ok(Graph::Make(PassThroughGraph(source->format, {DataType::kI32, shape})));
+      for (const Generation* target : Writable()) {
+        const auto file = Translate(graph, *target).and_then([&](const Graph& moved) {
+          return Write(moved, *target);
+        });
+        const bool holds = shape == Shape{1} ||
+                           target->Has(shape.ranked() ? Feature::kScalar : Feature::kUnranked);
+        ASSERT_EQ(file.has_value(), holds) << shape.ToString() << " to " << target->name;
+        if (!file) continue;
+        EXPECT_EQ(Loaded(*file).InfoOf(0).shape(), shape);
+      }
+    }
+  }
+}
+
+RC_GTEST_PROP(Formats, AGraphComesBackFromTheOtherFormatUnchangedOrIsRefused, ()) {
+  const Generation& source = **gen::Among(Writable());
+  const Generation& target =
+      **gen::Among(Writable(source.format == Format::kArmnn ? Format::kTosa : Format::kArmnn));
+  const StatedGraph graph = *gen::Graphs(source);
+  const Result<Graph> there = Translate(Ok(Graph::Make(graph)), target);
+  RC_TAG(there.has_value());
+  if (there) {
+    RC_ASSERT(Meaning(Ok(Translate(Loaded(Ok(Write(*there, target))), source)).stated()) ==
+              Meaning(graph));
+  } else {
+    RC_ASSERT(there.error().message.find("cannot hold all of this graph:\n  ") !=
+              std::string::npos);
+  }
+}
+
+using Values = std::vector<std::vector<std::optional<uint64_t>>>;
+
+Values Evaluated(const Graph& graph, const std::vector<Buffer>& inputs) {
+  const StatedGraph& stated = graph.stated();
+  std::vector<Shape> shapes;
+  for (const NodeId id : stated.Bound(NodeKind::kInput))
+    shapes.push_back(graph.InfoOf(stated.OutputsOf(stated.nodes[id])[0].tensor).shape());
+  Evaluator evaluator = Ok(Evaluator::Plan(graph, shapes));
+  Values all;
+  for (const EvaluatedOutput& output :
+       Ok(evaluator.Run(std::vector<Bytes>(inputs.begin(), inputs.end())))) {
+    auto& values = all.emplace_back();
+    for (size_t i = 0; i < output.array.shape.KnownElements(); ++i)
+      values.emplace_back(ElementAt(output.array.type, output.array.data, i));
+    for (const uint64_t index : output.undefined) values[index].reset();
+  }
+  return all;
+}
+
+RC_GTEST_PROP(Evaluation, IsTheOraclesAndTheSameAfterARoundTrip, ()) {
+  const Generation& generation = **gen::Among(Writable());
+  const Sample sample = *gen::EvaluableSamples(generation);
+  Values expected;
+  for (const oracle::Array& array : oracle::Evaluate(sample.graph, sample.inputs)) {
+    std::ranges::transform(array.elements, std::back_inserter(expected.emplace_back()),
+                           &oracle::Element::bits);
+  }
+  RC_ASSERT(Evaluated(Ok(Graph::Make(sample.graph)), sample.inputs) == expected);
+  RC_ASSERT(Evaluated(Loaded(Written(sample.graph, generation)), sample.inputs) == expected);
+}
+
+RC_GTEST_PROP(Evaluation, OfIntegersIsTheSameInBothFormats, ()) {
+  const Sample sample =
+      *rc::gen::suchThat(gen::EvaluableSamples(*Ok(FindGeneration("1.0"))), [](const Sample& each) {
+        return std::ranges::all_of(each.graph.tensors, [](const Tensor& tensor) {
+          return tensor.type == DataType::kI32 && tensor.shape->rank() <= 5;
+        });
+      });
+  const Graph tosa = Ok(Graph::Make(sample.graph));
+  const Generation& armnn = **gen::Among(Writable(Format::kArmnn));
+  RC_ASSERT(Evaluated(Loaded(Ok(Write(Ok(Translate(tosa, armnn)), armnn))), sample.inputs) ==
+            Evaluated(tosa, sample.inputs));
+}
+
+}  // namespace
+}  // namespace tensorvet

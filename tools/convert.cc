@@ -1,0 +1,70 @@
+#include "tools/convert.h"
+
+#include "lib/check.h"
+#include "tensorvet/translate.h"
+#include "tensorvet/write.h"
+#include "tools/json/transcode.h"
+#include "tools/text.h"
+
+namespace tensorvet {
+namespace {
+
+Result<SharedBytes> Rewrite(const Reading& reading, const Graph& graph, const Generation& target) {
+  const Generation& source = reading.generation();
+  const bool is_readable_as_is =
+      source.format == target.format && reading.oldest_reader().order <= target.order;
+  if (&source == &target && is_readable_as_is) return BufferOf(reading);
+  TV_LET(translated, Translate(graph, target));
+  TV_LET(bytes, Write(translated, target));
+  // A later Arm NN generation need not spell this graph any differently.
+  if (is_readable_as_is && source.format == Format::kArmnn && source.order < target.order) {
+    TV_LET(rewritten, Read(bytes));
+    if (rewritten.generation().order <= source.order) return BufferOf(reading);
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Status RequireWholeModel(const Model& model) {
+  if (model.dropped_descriptors == 0) return {};
+  const StatedGraph& graph = model.readings.front().stated();
+  std::vector<std::string> lines;
+  for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+    if (graph.nodes[id].unread_descriptor) lines.push_back(graph.NodePlace(id));
+  }
+  return Fail(
+      ErrorKind::kUnsupported,
+      "{} in this JSON would be lost; compile it with flatc and the library's own schema:{}",
+      Counted(model.dropped_descriptors, "opaque descriptor"), Listed(lines));
+}
+
+SharedBytes BufferOf(const Reading& reading) {
+  return {reading.stated().source, reading.stated().storage.front()};
+}
+
+Result<SharedBytes> Encode(SharedBytes buffer, const Generation& generation, Encoding encoding) {
+  if (encoding == Encoding::kBinary) return buffer;
+  TV_LET(text, json::Print(buffer.view, schema::Schema(generation)));
+  auto owner = std::make_shared<const std::string>(std::move(text));
+  return SharedBytes{AsBytes(*owner), owner};
+}
+
+Result<SharedBytes> Convert(const Model& model, const Generation* target, Encoding encoding) {
+  TV_LET(reading, model.OnlyReading());
+  TV_LET(graph, reading.graph());
+  TV_TRY(RequireWholeModel(model));
+  if (!target) target = &reading.generation();
+  if (target == &reading.generation() && encoding == Encoding::kJson &&
+      reading.stated().has_outside_data) {
+    // JSON has no place after the buffer, so the data moves inside.
+    TV_LET(inlined, Write(graph, *target));
+    return Encode(inlined, *target, encoding);
+  }
+  TV_LET(buffer, Rewrite(reading, graph, *target));
+  if (encoding == model.encoding && buffer.view.data() == reading.stated().source.data())
+    return model.file;
+  return Encode(buffer, *target, encoding);
+}
+
+}  // namespace tensorvet

@@ -1,0 +1,34 @@
+// Reading and writing whole files.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "tensorvet/bytes.h"
+#include "tensorvet/result.h"
+
+namespace tensorvet {
+
+using Path = std::filesystem::path;
+
+// Maps a regular file, and reads a pipe to its end.
+[[nodiscard]] Result<SharedBytes> ReadFile(const Path& path);
+
+// Leaves `path` either as it was or with all of `bytes`. Follows a symbolic link.
+[[nodiscard]] Status WriteFile(const Path& path, Bytes bytes);
+[[nodiscard]] inline Status WriteFile(const Path& path, std::string_view text) {
+  return WriteFile(path, AsBytes(text));
+}
+
+[[nodiscard]] Status MakeFolder(const Path& path);
+
+bool IsSameFile(const Path& a, const Path& b);
+
+// With its dot, in lower case.
+std::string ExtensionOf(const Path& path);
+
+// `name` as one path component that no shell or file system treats specially.
+std::string SafeFileName(std::string_view name);
+
+}  // namespace tensorvet

@@ -1,0 +1,65 @@
+#include "tools/foreign.h"
+
+#include <algorithm>
+
+namespace tensorvet {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Signature {
+  size_t offset;
+  std::string_view bytes;
+  ErrorKind kind;
+  std::string_view description;
+};
+
+// Another format is a job that cannot be done. A stand-in for a model is a malformed model.
+constexpr Signature kSignatures[] = {
+    {4, "TFL3", ErrorKind::kUnsupported, "a TFLite model, not an Arm NN or TOSA one"},
+    {4, "ET12", ErrorKind::kUnsupported, "an ExecuTorch program, not an Arm NN or TOSA model"},
+    {0, "ML\xefR", ErrorKind::kUnsupported,
+     "MLIR bytecode; serialize it to a TOSA flatbuffer first"},
+    {0, "\x93NUMPY", ErrorKind::kUnsupported, "a NumPy array, not a model"},
+    {0, "PK\x03\x04", ErrorKind::kUnsupported, "a ZIP archive; unpack it first"},
+    {0, "\x1f\x8b", ErrorKind::kUnsupported, "gzip-compressed; unpack it first"},
+    {0, "version https://git-lfs", ErrorKind::kMalformed,
+     "a Git LFS pointer; run `git lfs pull` to get the model"},
+    {0, "<!DOCTYPE", ErrorKind::kMalformed, "a web page, probably from a failed download"},
+    {0, "<!doctype", ErrorKind::kMalformed, "a web page, probably from a failed download"},
+    {0, "<html", ErrorKind::kMalformed, "a web page, probably from a failed download"},
+};
+
+// A protobuf whose first field is a small ir_version, followed by another of ModelProto's fields.
+bool IsOnnx(std::string_view file) {
+  return file.size() > 3 && file[0] == 0x08 && file[1] > 0 && file[1] < 32 &&
+         "\x12\x1a\x22\x28\x32\x3a\x42"sv.find(file[2]) != std::string_view::npos;
+}
+
+bool IsText(std::string_view file) {
+  return std::ranges::all_of(file.substr(0, 512), [](unsigned char c) {
+    return c >= ' ' || c == '\n' || c == '\r' || c == '\t';
+  });
+}
+
+}  // namespace
+
+std::optional<Error> IdentifyForeign(Bytes file) {
+  const std::string_view text = AsText(file);
+  const auto is = [](ErrorKind kind, std::string_view what) {
+    return Error{kind, fmt::format("the file is {}", what)};
+  };
+  if (text.empty()) return is(ErrorKind::kMalformed, "empty");
+  for (const Signature& signature : kSignatures) {
+    if (text.size() > signature.offset &&
+        text.substr(signature.offset).starts_with(signature.bytes)) {
+      return is(signature.kind, signature.description);
+    }
+  }
+  if (IsOnnx(text)) return is(ErrorKind::kUnsupported, "an ONNX model, not an Arm NN or TOSA one");
+  if (text.size() >= 4 && IsText(text))
+    return is(ErrorKind::kMalformed, "text, but not a model's JSON, which starts with '{'");
+  return std::nullopt;
+}
+
+}  // namespace tensorvet

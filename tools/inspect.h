@@ -1,0 +1,26 @@
+// Lists what a file states, valid or not.
+#pragma once
+
+#include <string>
+
+#include "tensorvet/read.h"
+
+namespace tensorvet {
+
+struct InspectOptions {
+  bool dims_state = false;  // Also spell each shape as the Compute Library does.
+  bool data = false;        // Also give constant data, in hexadecimal. JSON only.
+};
+
+std::string InspectAsTable(const Reading& reading, const InspectOptions& options = {});
+
+// One object, with a line for each tensor and each node.
+std::string InspectAsJson(const Reading& reading, const InspectOptions& options = {});
+
+// The members "tensors" and "nodes" of that object.
+std::string GraphAsJson(const StatedGraph& graph, const InspectOptions& options);
+
+// "[1,null,3]", or "null" for an unranked shape.
+std::string ShapeAsJson(const Shape& shape);
+
+}  // namespace tensorvet

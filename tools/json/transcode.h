@@ -1,0 +1,28 @@
+// Between a FlatBuffer and flatc's JSON form of it, field for field and bit for bit.
+#pragma once
+
+#include <string>
+
+#include "tensorvet/bytes.h"
+#include "tools/json/document.h"
+#include "tools/schema.h"
+
+namespace tensorvet::json {
+
+struct Compiled {
+  SharedBytes buffer;
+  // Opaque descriptors have no schema here, so the buffer holds stand-ins for this many.
+  size_t dropped_descriptors = 0;
+};
+
+// An unknown field or name is an error, except inside an opaque descriptor.
+[[nodiscard]] Result<Compiled> Compile(const Document& document, const schema::Schema& schema);
+
+// Fails with a list of the parts that JSON cannot hold.
+[[nodiscard]] Result<std::string> Print(Bytes buffer, const schema::Schema& schema);
+
+// Floats, as JSON values that keep every bit. A NaN with a payload is "nan(0x...)".
+std::string FloatText(uint32_t bits);
+std::optional<uint32_t> FloatBits(std::string_view text);
+
+}  // namespace tensorvet::json

@@ -1,0 +1,38 @@
+// Loads a model in either format, binary or JSON, whatever its file is called.
+#pragma once
+
+#include <vector>
+
+#include "tensorvet/read.h"
+#include "tools/files.h"
+
+namespace tensorvet {
+
+enum class Encoding : uint8_t { kBinary, kJson };
+
+struct Model {
+  SharedBytes file;
+  Encoding encoding = Encoding::kBinary;
+  // One, unless the file is ambiguous.
+  std::vector<Reading> readings;
+  // JSON's opaque descriptors are not compiled, so such a model cannot be written again.
+  size_t dropped_descriptors = 0;
+
+  // Fails, showing each reading, if the file is ambiguous.
+  [[nodiscard]] Result<Reading> OnlyReading() const { return Unambiguous(readings); }
+};
+
+// For `generation` see Read(). If the file is something else, the error says what it is.
+[[nodiscard]] Result<Model> LoadModel(const SharedBytes& file,
+                                      const Generation* generation = nullptr);
+
+// Errors start with the path.
+[[nodiscard]] Result<Model> LoadModel(const Path& path, const Generation* generation = nullptr);
+
+// Whether a file is meant as a model, sound or not, going by its bytes alone.
+bool LooksLikeModel(const SharedBytes& file);
+
+// `error`, with `path` in front of its message.
+Error InFile(const Path& path, Error error);
+
+}  // namespace tensorvet

@@ -1,0 +1,98 @@
+#include "tools/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace tensorvet {
+namespace {
+
+bool IsPlain(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
+}
+
+}  // namespace
+
+std::string Printable(std::string_view text) {
+  if (IsPlain(text)) return std::string(text);
+  const std::string quoted = Quoted(text);
+  return quoted.substr(1, quoted.size() - 2);
+}
+
+std::string JsonString(std::string_view text) {
+  if (IsPlain(text) && text.find_first_of("\"\\") == std::string_view::npos)
+    return fmt::format("\"{}\"", text);
+  return nlohmann::json(text).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
+}
+
+std::string JsonNumber(double value) {
+  if (std::isnan(value)) return "\"nan\"";
+  if (std::isinf(value)) return fmt::format("\"{}\"", value);
+  // "-0" would read back as the integer 0.
+  return value == 0 && std::signbit(value) ? "-0.0" : fmt::format("{}", value);
+}
+
+Result<std::string_view> TextOf(Bytes file) {
+  std::string_view text = AsText(file);
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    return Fail(ErrorKind::kUnsupported, "the file is UTF-16 text; save it as UTF-8");
+  }
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  return text;
+}
+
+std::string Lowered(std::string_view text) {
+  std::string lowered(text);
+  for (char& c : lowered) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return lowered;
+}
+
+std::string_view Trimmed(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+std::vector<std::string_view> Split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find(separator);
+    parts.push_back(text.substr(0, end));
+  }
+  return parts;
+}
+
+std::string Counted(size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string Columns(const std::vector<std::vector<std::string>>& rows) {
+  // One long name should not push every other row apart.
+  constexpr size_t kMaxWidth = 60;
+  std::vector<size_t> widths;
+  std::vector<bool> numeric;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    numeric.resize(widths.size(), true);
+    for (size_t i = 0; i < row.size(); ++i) {
+      widths[i] = std::max(widths[i], std::min(row[i].size(), kMaxWidth));
+      if (&row != rows.data() && row[i].find_first_not_of("0123456789") != std::string::npos)
+        numeric[i] = false;
+    }
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - std::min(widths[i], row[i].size()), ' ');
+      text += numeric[i] ? padding + row[i] : row[i] + padding;
+      text += "  ";
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace tensorvet

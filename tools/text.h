@@ -1,0 +1,34 @@
+// Small helpers for the text that the tools read and print.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tensorvet/bytes.h"
+#include "tensorvet/result.h"
+
+namespace tensorvet {
+
+// `text` without quotes, but with control characters and invalid UTF-8 escaped.
+std::string Printable(std::string_view text);
+
+// A JSON string in ASCII. Invalid UTF-8 becomes U+FFFD.
+std::string JsonString(std::string_view text);
+// A JSON number that reads back to the same value, or the string "nan", "inf" or "-inf".
+std::string JsonNumber(double value);
+
+// A text file's content, less any UTF-8 byte-order mark. Refuses UTF-16 by name.
+[[nodiscard]] Result<std::string_view> TextOf(Bytes file);
+
+std::string Lowered(std::string_view text);
+std::string_view Trimmed(std::string_view text);
+std::vector<std::string_view> Split(std::string_view text, char separator);
+
+// "1 layer", "2 layers".
+std::string Counted(size_t count, std::string_view noun);
+
+// Aligned columns, each row on a line. Columns of numbers are aligned to the right.
+std::string Columns(const std::vector<std::vector<std::string>>& rows);
+
+}  // namespace tensorvet
