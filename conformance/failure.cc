@@ -45,7 +45,6 @@ std::string Tail(std::string_view log) {
 
 std::string CauseOf(const Difference& difference) {
   const std::string& expected = difference.first;
-  if (difference.field == "type") return fmt::format("{} becomes {}", expected, difference.second);
   if (difference.field == "presence")
     return expected == "present" ? "a layer or tensor is lost" : "a layer or tensor is added";
   if (difference.field != "shape") return difference.field + " is not kept";

@@ -27,14 +27,18 @@ Judgement Unsuccessful(const Response& response, std::string_view occasion) {
   return Failed(FailureOf(response, occasion));
 }
 
-// A recommended rule counts only in its own cases.
+// A recommended rule counts only in its own cases, and not where the graph itself breaks it.
+bool IsUnderTest(Rule recommended, const Case& test, const Sample& sample) {
+  return recommended == test.rule && !test.draw &&
+         std::ranges::count(Check(sample.graph), recommended, &Violation::rule) == 0;
+}
 std::optional<Failure> JudgeSavedFile(const Case& test, const Sample& sample, const Buffer& file) {
   const Result<Reading> reading = Read(Share(file), sample.generation);
   if (!reading)
     return Failure{FailureKind::kWrong, "saves a file that cannot be read",
                    reading.error().message};
   for (const Violation& violation : reading->violations()) {
-    if (!violation.required() && (violation.rule != test.rule || test.draw)) continue;
+    if (!violation.required() && !IsUnderTest(violation.rule, test, sample)) continue;
     return Failure{FailureKind::kWrong,
                    fmt::format("saves a file that breaks {}", NameOf(violation.rule)),
                    violation.ToString()};
@@ -99,7 +103,7 @@ Judgement Judge::ReadFaulty(const Sample& sample, const kit::Request& request) {
   Response response = implementation_.Call(Operation::kRead, request);
   if (response.status == Response::kOk && claims_.Has(Operation::kPrepare)) {
     response = implementation_.Call(Operation::kPrepare, request);
-    if (response.status == Response::kRefused) {
+    if (response.status == Response::kRefused || response.status == Response::kCrashed) {
       // A backend that cannot run the graph without its fault either has shown nothing.
       const Sample sound{sample.generation, sample.graph, sample.style};
       const Response control =

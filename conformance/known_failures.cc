@@ -56,6 +56,19 @@ std::string WidestPattern(const CaseResult& failed, const std::vector<const Case
   return best;
 }
 
+// Whether `narrow` covers some cases, and `wide` covers them all.
+bool Subsumes(const std::string& wide, const std::string& narrow,
+              const std::vector<CaseResult>& results) {
+  if (GroupOf(wide) != GroupOf(narrow)) return false;
+  bool covers_any = false;
+  for (const CaseResult& result : results) {
+    if (!Matches(narrow, result.name)) continue;
+    if (!Matches(wide, result.name)) return false;
+    covers_any = true;
+  }
+  return covers_any;
+}
+
 }  // namespace
 
 bool KnownFailure::Describes(FailureKind failure_kind, const std::string& failure_cause) const {
@@ -142,8 +155,12 @@ void KnownFailures::Update(const std::vector<CaseResult>& results) {
       });
       if (entry == entries_.end())
         entry = entries_.insert(entry, {result.kind, result.cause, {}, "not yet explained", {}});
-      entry->patterns.push_back(generated ? result.name
-                                          : WidestPattern(result, groups[GroupOf(result.name)]));
+      const std::string pattern =
+          generated ? result.name : WidestPattern(result, groups[GroupOf(result.name)]);
+      std::erase_if(entry->patterns, [&](const std::string& earlier) {
+        return !old && Subsumes(pattern, earlier, results);
+      });
+      entry->patterns.push_back(pattern);
     }
   }
   std::erase_if(entries_, [](const KnownFailure& entry) { return entry.patterns.empty(); });

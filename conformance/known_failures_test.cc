@@ -63,9 +63,10 @@ TEST(KnownFailures, AnUpdateWidensPatternsAndKeepsReasonsAndComments) {
   KnownFailures known = Ok(Parsed(
       "# top\n\n# see the tracker\ncrash armnn/read/* # our reason\nhang armnn/gone/x # fixed\n"));
   known.Update(kResults);
-  EXPECT_EQ(known.ToString(),
-            "# top\n\n# see the tracker\ncrash  # our reason\n  armnn/read/shape.rank/*-rank6\n\n"
-            "crash \"SIGSEGV\"  # not yet explained\n  armnn/generated/1/4\n");
+  EXPECT_EQ(
+      known.ToString(),
+      "# top\n\n# see the tracker\ncrash  # our reason\n  armnn/read/shape.rank/*/bad-rank6\n\n"
+      "crash \"SIGSEGV\"  # not yet explained\n  armnn/generated/1/4\n");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "golden/golden.h"
+#include "tensorvet/generation.h"
 
 namespace tensorvet::golden {
 namespace {

@@ -83,8 +83,7 @@ void CheckCycles(const StatedGraph& graph, Findings& findings) {
   for (const NodeId id : order) sorted[id] = true;
   const auto first =
       static_cast<NodeId>(std::find(sorted.begin(), sorted.end(), false) - sorted.begin());
-  findings.AtNode(Rule::kGraphAcyclic, first, "it is on or behind a cycle that holds up {} nodes",
-                  graph.nodes.size() - order.size());
+  findings.AtNode(Rule::kGraphAcyclic, first, "it is on or behind a cycle");
 }
 
 void CheckBindings(const StatedGraph& graph, Findings& findings) {

@@ -25,10 +25,11 @@ struct Ieee {
   double Apply(MpfrOperation operation, double a, double b) const {
     MPFR_DECL_INIT(x, 53);
     MPFR_DECL_INIT(y, 53);
-    MPFR_DECL_INIT(result, 24);
+    mp_limb_t significand = 0;
+    mpfr_t result;
+    mpfr_custom_init_set(result, MPFR_NAN_KIND, 0, precision, &significand);
     mpfr_set_d(x, a, MPFR_RNDN);
     mpfr_set_d(y, b, MPFR_RNDN);
-    mpfr_set_prec_raw(result, precision);
     int direction = operation(result, x, y, MPFR_RNDN);
     mpfr_set_emin(3 - max_exponent - precision);
     mpfr_set_emax(max_exponent + 1);

@@ -35,7 +35,10 @@ std::vector<Subject> SpellingSubjects(Format format) {
     add(fmt::format("{}-constant", NameOf(type)).c_str(),
         ConstantGraph(format, PlainInfo(type, {3}), SomeValues(type, 3, 1)));
   }
-  if (format == Format::kArmnn) add("two-outputs", TwoOutputGraph({kF32, {2}}, {kF32, {3}}));
+  if (format == Format::kArmnn) {
+    add("two-outputs", TwoOutputGraph({kF32, {2}}, {kF32, {3}}));
+    add("two-output-types", TwoOutputGraph({kF32, {2}}, {kI32, {2}}));
+  }
   return subjects;
 }
 

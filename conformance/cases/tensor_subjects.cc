@@ -44,7 +44,7 @@ class Catalog {
   void Types() {
     for (const DataType type : AllTypesOf(format_)) {
       const std::string name(NameOf(type));
-      Input(kTypeKept, name, PlainInfo(type, {3}));
+      Input(kTypeKept, name, PlainInfo(type, {5}));
       // A shape value is always a list.
       if (type == kShape) continue;
       Input(kShapeScalar, name + "-input", PlainInfo(type, Shape::Scalar()));
@@ -102,6 +102,8 @@ class Catalog {
     if (format_ == Format::kTosa) {
       Constant(kConstantData, "shape-of-a-scalar", {kShape, {0}});
       Constant(kConstantAlignment, "three-bytes", {kI8, {3, 1}});
+      for (const DataType type : AllTypesOf(format_))
+        Constant(kConstantPadding, fmt::format("{}-11-values", NameOf(type)), {type, {11}});
       return;
     }
     for (const DataType type : AllTypesOf(format_)) {

@@ -1,9 +1,12 @@
 #include "tensorvet/adapter.h"
 
 #include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "tensorvet/protocol.h"
 
@@ -27,6 +30,53 @@ std::FILE* TakeOver(int standard, int replacement, const char* mode) {
   std::FILE* stream = fdopen(fcntl(standard, F_DUPFD_CLOEXEC, 3), mode);
   dup2(replacement, standard);
   return stream;
+}
+
+template <typename Bytes>
+bool Send(std::FILE* out, const Bytes& bytes) {
+  return std::fwrite(bytes.data(), 1, bytes.size(), out) == bytes.size() && std::fflush(out) == 0;
+}
+
+// `owes_reply` is set from the end of each request to the start of its reply.
+int AnswerAll(const Adapter& adapter, std::FILE* in, std::FILE* out, volatile bool& owes_reply) {
+  const Source source = [in](uint8_t* buffer, size_t size) {
+    if (std::fread(buffer, 1, size, in) != size) throw InputEnded();
+  };
+  try {
+    for (bool sent = true; sent;) {
+      const Call call = DecodeCall(source);
+      owes_reply = true;
+      const Blob reply = Encode(Answer(adapter, call));
+      owes_reply = false;
+      sent = Send(out, reply);
+    }
+  } catch (const InputEnded&) {
+    return 0;
+  } catch (const ProtocolError& error) {
+    std::fprintf(stderr, "adapter: %s\n", error.what());
+  }
+  return 2;
+}
+
+// Replies for a worker that dies owing a reply. Any other ending leaves the streams in an unknown
+// state, and so ends the adapter too.
+int AnswerAllInForks(const Adapter& adapter, std::FILE* in, std::FILE* out) {
+  void* shared =
+      mmap(nullptr, sizeof(bool), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) return 2;
+  volatile bool& owes_reply = *static_cast<bool*>(shared);
+  while (true) {
+    owes_reply = false;
+    const pid_t worker = fork();
+    if (worker == 0) std::exit(AnswerAll(adapter, in, out, owes_reply));
+    int ending = 0;
+    if (worker < 0 || waitpid(worker, &ending, 0) != worker) return 2;
+    Reply reply{"crashed"};
+    if (WIFSIGNALED(ending)) reply.signal = WTERMSIG(ending);
+    if (WIFEXITED(ending)) reply.exit_status = WEXITSTATUS(ending);
+    if (!owes_reply || !Send(out, Encode(reply)))
+      return reply.signal != 0 ? 128 + reply.signal : reply.exit_status;
+  }
 }
 
 }  // namespace
@@ -64,21 +114,10 @@ int Serve(const Adapter& adapter) {
   }
   std::FILE* in = TakeOver(STDIN_FILENO, open("/dev/null", O_RDONLY | O_CLOEXEC), "rb");
   std::FILE* out = TakeOver(STDOUT_FILENO, STDERR_FILENO, "wb");
-  const auto send = [out](const auto& bytes) {
-    return std::fwrite(bytes.data(), 1, bytes.size(), out) == bytes.size() && std::fflush(out) == 0;
-  };
-  const Source source = [in](uint8_t* buffer, size_t size) {
-    if (std::fread(buffer, 1, size, in) != size) throw InputEnded();
-  };
-  try {
-    bool sent = in != nullptr && out != nullptr && send(kGreeting);
-    while (sent) sent = send(Encode(Answer(adapter, DecodeCall(source))));
-  } catch (const InputEnded&) {
-    return 0;
-  } catch (const ProtocolError& error) {
-    std::fprintf(stderr, "adapter: %s\n", error.what());
-  }
-  return 2;
+  if (in == nullptr || out == nullptr || !Send(out, kGreeting)) return 2;
+  volatile bool owes_reply = false;
+  return adapter.forks ? AnswerAllInForks(adapter, in, out)
+                       : AnswerAll(adapter, in, out, owes_reply);
 }
 
 }  // namespace tensorvet::kit

@@ -300,6 +300,8 @@ Blob Encode(const Reply& reply) {
   if (reply.graph) header["graph"] = encoder.Of(*reply.graph);
   if (reply.file) header["file"] = encoder.Refer(*reply.file);
   if (reply.outputs) header["outputs"] = encoder.List(*reply.outputs);
+  if (reply.signal != 0) header["signal"] = reply.signal;
+  if (reply.exit_status != 0) header["exit_status"] = reply.exit_status;
   return encoder.Frame(std::move(header));
 }
 
@@ -318,14 +320,17 @@ Reply DecodeReply(const Source& source) {
   return Decode<Reply>(source, [](Decoder& decoder, const Json& header, Reply& reply) {
     reply.status.clear();
     decoder.Take(header, "status", reply.status);
-    if (reply.status != "ok" && reply.status != "refused" && reply.status != "unsupported") {
-      throw ProtocolError("the reply's status is not ok, refused or unsupported");
+    if (reply.status != "ok" && reply.status != "refused" && reply.status != "unsupported" &&
+        reply.status != "crashed") {
+      throw ProtocolError("the reply's status is not ok, refused, unsupported or crashed");
     }
     decoder.Take(header, "message", reply.message);
     if (header.contains("formats")) decoder.Read(header, reply.description.emplace());
     decoder.Take(header, "graph", reply.graph);
     decoder.Take(header, "file", reply.file);
     decoder.Take(header, "outputs", reply.outputs);
+    decoder.Take(header, "signal", reply.signal);
+    decoder.Take(header, "exit_status", reply.exit_status);
   });
 }
 

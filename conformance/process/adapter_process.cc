@@ -93,6 +93,8 @@ class AdapterProcess : public Implementation {
           throw Stopped{io};
         received += size;
       });
+      replied_ = true;
+      if (reply.status == "crashed") return Crash(reply.signal, reply.exit_status, child_->log());
       const auto status = reply.status == "ok"        ? Response::kOk
                           : reply.status == "refused" ? Response::kRefused
                                                       : Response::kUnsupported;
@@ -108,8 +110,9 @@ class AdapterProcess : public Implementation {
   }
 
   Response Exchange(const kit::Blob& message) {
+    replied_ = false;
     Response response = Converse(message);
-    if (response.status >= Response::kCrashed) child_.reset();
+    if (!replied_) child_.reset();
     return response;
   }
 
@@ -120,6 +123,7 @@ class AdapterProcess : public Implementation {
   std::vector<std::string> command_;
   Seconds timeout_;
   std::unique_ptr<Child> child_;
+  bool replied_ = false;  // The last request got a whole reply, so the child can take another.
 };
 
 }  // namespace

@@ -32,26 +32,27 @@ std::optional<std::string> SanitizerReport(std::string_view log) {
   return std::nullopt;
 }
 
+Response Crash(int signal, int exit_status, const std::string& log) {
+  if (auto report = SanitizerReport(log)) return {Response::kCrashed, std::move(*report), log};
+  std::string message =
+      signal != 0 ? SignalName(signal) : fmt::format("exit status {}", exit_status);
+  // A program that aborts or exits has usually just said why; after other signals the log is
+  // chance.
+  std::string reason = signal == 0 || signal == SIGABRT ? LastLine(log) : "";
+  for (const std::string_view line : Split(reason.empty() ? std::string_view() : log, '\n')) {
+    if (const size_t at = Lowered(line).find("assertion"); at != std::string::npos)
+      reason = line.substr(at);
+  }
+  if (!reason.empty()) message += ": " + reason;
+  return {Response::kCrashed, message, log};
+}
+
 Response Unanswered(const Child& child, Child::Io io, Seconds timeout) {
   if (io == Child::Io::kInterrupted) return {Response::kAborted, "interrupted"};
   if (io == Child::Io::kTimedOut)
     return {Response::kHung, fmt::format("no whole answer within {} s", timeout.count()),
             child.log()};
-  if (auto report = SanitizerReport(child.log()))
-    return {Response::kCrashed, std::move(*report), child.log()};
-  std::string message = child.signal() != 0 ? SignalName(child.signal())
-                                            : fmt::format("exit status {}", child.exit_status());
-  // A program that aborts or exits has usually just said why; after other signals the log is
-  // chance.
-  std::string reason =
-      child.signal() == 0 || child.signal() == SIGABRT ? LastLine(child.log()) : "";
-  for (const std::string_view line :
-       Split(reason.empty() ? std::string_view() : child.log(), '\n')) {
-    if (const size_t at = Lowered(line).find("assertion"); at != std::string::npos)
-      reason = line.substr(at);
-  }
-  if (!reason.empty()) message += ": " + reason;
-  return {Response::kCrashed, message, child.log()};
+  return Crash(child.signal(), child.exit_status(), child.log());
 }
 
 }  // namespace tensorvet

@@ -46,7 +46,7 @@ std::optional<Shape> RankedShape(DecodeState& state, const StoredInfo& info, Ten
   }
   if (info.mask && info.mask->size() != rank) {
     state.findings.AtTensor(Rule::kShapeMaskLength, id,
-                            "dimensionSpecificity has {} entries for {} dimensions",
+                            "dimensionSpecificity has length {}, but the rank is {}",
                             info.mask->size(), rank);
     return std::nullopt;
   }

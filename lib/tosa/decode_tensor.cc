@@ -19,7 +19,7 @@ std::optional<Shape> ShapeOf(DecodeState& state, const wire::Table& table, Tenso
   const size_t rank = sizes.size() / 4;
   if (table.Flag(Stored::VT_IS_UNRANKED)) {
     if (rank == 0) return Shape::Unranked();
-    state.findings.AtTensor(Rule::kShapeUnranked, id, "is_unranked is set, but shape has {} sizes",
+    state.findings.AtTensor(Rule::kShapeUnranked, id, "is_unranked is set, but shape has length {}",
                             rank);
     return std::nullopt;
   }

@@ -15,5 +15,6 @@ int main(int argc, char** argv) {
   adapter.evaluate = [](const Request& request) {
     return Session(*Load(request.file)).Run(request.inputs);
   };
+  adapter.forks = true;
   return tensorvet::kit::Serve(adapter);
 }

@@ -219,6 +219,7 @@ if __name__ == "__main__":
     serve(
         f"tosa-tools {version('tosa-tools')}",
         [{"format": "tosa", "generation": f"{ts.TOSA_VERSION_MAJOR}.{ts.TOSA_VERSION_MINOR}"}],
+        forks=True,
         read=read,
         prepare=prepare,
         write=write,

@@ -6,6 +6,7 @@ and repair nothing.
 """
 
 import json
+import mmap
 import os
 import struct
 import sys
@@ -64,11 +65,31 @@ def _answer(request: Message, operations: dict[str, Callable[[Message], Any]]) -
     return {"status": "ok"}
 
 
-def serve(name: str, formats: Sequence[Message], **operations: Callable[[Message], Any]) -> None:
+def _fork_worker(owes_reply: mmap.mmap, replies: BinaryIO) -> None:
+    """Returns in each new worker. The parent replies for one that dies owing a reply."""
+    while worker := os.fork():
+        ending = os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
+        if not owes_reply[0]:
+            sys.exit(ending if ending >= 0 else 128 - ending)
+        owes_reply[0] = False
+        how = {"signal": -ending} if ending < 0 else {"exit_status": ending}
+        replies.write(_encode({"status": "crashed", **how}))
+        replies.flush()
+
+
+def serve(
+    name: str,
+    formats: Sequence[Message],
+    forks: bool = False,
+    **operations: Callable[[Message], Any],
+) -> None:
     """Answers requests until the runner closes standard input.
 
     The operations are read, prepare, write, roundtrip and evaluate; each is optional. Whatever
     else the process prints, from Python or from C, goes to standard error.
+
+    With `forks`, a fork does the work and another follows each crash, which spares the imports.
+    Leave it off if the library has started threads or opened a device by then.
     """
     if unknown := operations.keys() - {"prepare", *_RESULT_KEYS}:
         raise TypeError(f"unknown operations: {sorted(unknown)}")
@@ -80,7 +101,13 @@ def serve(name: str, formats: Sequence[Message], **operations: Callable[[Message
         os.dup2(2, 1)
         replies.write(GREETING)
         replies.flush()
+        owes_reply = mmap.mmap(-1, 1)
+        if forks:
+            _fork_worker(owes_reply, replies)
         while (request := _receive(requests)) is not None:
+            owes_reply[0] = True
             is_describe = request["operation"] == "describe"
-            replies.write(_encode(description if is_describe else _answer(request, operations)))
+            reply = _encode(description if is_describe else _answer(request, operations))
+            owes_reply[0] = False
+            replies.write(reply)
             replies.flush()

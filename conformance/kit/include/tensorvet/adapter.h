@@ -98,6 +98,10 @@ struct Adapter {
   std::function<Blob(const Request&)> roundtrip{};
   // Gives the outputs in the order of their binding ids.
   std::function<std::vector<Array>(const Request&)> evaluate{};
+
+  // Serve from a fork, and fork again after each crash, which spares loading the library anew.
+  // Leave this off if the library has started threads or opened a device by then.
+  bool forks = false;
 };
 
 // Answers requests until the runner closes standard input, and returns main()'s exit status.

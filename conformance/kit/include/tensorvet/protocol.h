@@ -29,12 +29,15 @@ struct Description {
 };
 
 struct Reply {
-  std::string status = "ok";  // Or "refused", or "unsupported".
+  std::string status = "ok";  // Or "refused", "unsupported" or "crashed".
   std::string message{};
   std::optional<Description> description{};
   std::optional<Graph> graph{};
   std::optional<Blob> file{};
   std::optional<std::vector<Array>> outputs{};
+  // With "crashed": how the adapter's worker ended.
+  int signal = 0;
+  int exit_status = 0;
 };
 
 struct Call {

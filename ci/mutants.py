@@ -1,0 +1,142 @@
+"""Draws mutants of lib/ with universalmutator, and sees which of them the tests kill.
+
+The work is done in a copy of the checkout, build/mutants, under ASan and UBSan. A mutant that does
+not compile is drawn again. ci/equivalent-mutants.txt lists those that cannot change any result.
+"""
+
+import contextlib
+import io
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from universalmutator import mutator
+
+ROOT = Path(__file__).resolve().parent.parent
+COPY = ROOT / "build/mutants"
+BUILD = COPY / "build/sanitize"
+FLOOR = 0.95
+# Far above what a sound run takes. A mutant that loops for ever is killed.
+SECONDS = 300
+
+# Each is a test of ctest's, as a target and its arguments. The quickest come first.
+TESTS = [
+    ["lib_test", "--gtest_fail_fast", "--gtest_filter=-Tiling.*"],
+    ["tools_test", "--gtest_fail_fast"],
+    ["golden_test", "--gtest_fail_fast"],
+    ["properties_test", "--gtest_fail_fast", "--gtest_filter=-Division.*"],
+    *(
+        [f"fuzz_{name}", "-runs=0", f"corpus/{name}"]
+        for name in ("structured", "armnn", "tosa", "rewrite", "evaluator", "json")
+    ),
+    ["tensorvet", "conform", "--fail-fast", "--timeout", "60"],
+]
+EVALUATOR_TESTS = [
+    ["lib_test", "--gtest_fail_fast", "--gtest_filter=Tiling.*"],
+    ["properties_test", "--gtest_fail_fast", "--gtest_filter=Division.*"],
+]
+
+
+@dataclass(frozen=True)
+class Mutant:
+    path: Path
+    line: int
+    old: str
+    new: str
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.old.strip()} => {self.new.strip()}"
+
+
+def is_code(line: str) -> bool:
+    return re.search(r"\w", line) is not None and not re.match(
+        r"\s*(//|#|using |(} +// )?namespace)", line
+    )
+
+
+def all_mutants() -> list[Mutant]:
+    found: dict[Mutant, None] = {}
+    for path in sorted(ROOT.glob("lib/**/*.cc")):
+        if path.name.endswith("_test.cc"):
+            continue
+        lines = path.read_text().splitlines(keepends=True)
+        with contextlib.redirect_stdout(io.StringIO()):
+            drawn = mutator.mutants_regexp(lines, ["universal.rules", "c_like.rules", "cpp.rules"])
+        for number, new, *_ in drawn:
+            old = lines[number - 1]
+            if is_code(old) and old.partition("//")[0].split() != new.partition("//")[0].split():
+                found[Mutant(path.relative_to(ROOT), number, old, new)] = None
+    return list(found)
+
+
+def succeeds(*command: str | Path, seconds: int | None = None) -> bool:
+    environment = os.environ | {
+        "CCACHE_BASEDIR": str(COPY),
+        "RC_PARAMS": "seed=1 max_success=300 noshrink=1",
+    }
+    try:
+        done = subprocess.run(
+            command, cwd=COPY, env=environment, capture_output=True, timeout=seconds
+        )
+    except subprocess.TimeoutExpired:
+        return False
+    return done.returncode == 0
+
+
+def first_failure(tests: list[list[str]]) -> str | None:
+    for target, *arguments in tests:
+        if not succeeds("ninja", "-C", BUILD, target):
+            return "compiler"
+        if not succeeds(BUILD / "bin" / target, *arguments, seconds=SECONDS):
+            return target
+    return None
+
+
+def killer_of(mutant: Mutant) -> str | None:
+    path = COPY / mutant.path
+    lines = path.read_text().splitlines(keepends=True)
+    try:
+        path.write_text("".join([*lines[: mutant.line - 1], mutant.new, *lines[mutant.line :]]))
+        return first_failure(TESTS + (EVALUATOR_TESTS if "eval" in mutant.path.parts else []))
+    finally:
+        path.write_text("".join(lines))
+
+
+def prepare_copy() -> None:
+    shutil.rmtree(COPY, ignore_errors=True)
+    shutil.copytree(ROOT, COPY, ignore=lambda at, _: ["build", ".git"] if at == str(ROOT) else [])
+    if not succeeds("cmake", "--preset", "sanitize"):
+        sys.exit("cannot configure build/mutants")
+    if failed := first_failure(TESTS + EVALUATOR_TESTS):
+        sys.exit(f"{failed} fails without a mutant")
+
+
+def main(seed: int, count: int) -> None:
+    mutants = all_mutants()
+    random.Random(seed).shuffle(mutants)
+    equivalent = (ROOT / "ci/equivalent-mutants.txt").read_text().splitlines()
+    prepare_copy()
+    scores = {"killed": 0, "equivalent": 0, "SURVIVED": 0}
+    for mutant in mutants:
+        killer = killer_of(mutant)
+        if killer == "compiler":
+            continue
+        outcome = (
+            "killed" if killer else "equivalent" if repr(str(mutant)) in equivalent else "SURVIVED"
+        )
+        scores[outcome] += 1
+        print(f"{outcome} {killer or ''} at line {mutant.line}: {str(mutant)!r}", flush=True)
+        if sum(scores.values()) == count:
+            break
+    score = scores["killed"] / (count - scores["equivalent"])
+    print(f"seed {seed}, of {len(mutants)} mutants: {scores}, so {score:.1%} are killed")
+    sys.exit(score < FLOOR)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), int(sys.argv[2]))

@@ -1,0 +1,110 @@
+"""An adapter that misbehaves in the way that its first argument names.
+
+Each of its processes notes its id in the file "pids", so that a test can see that it has ended.
+"""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+from tensorvet_adapter import GREETING, _encode, _receive, serve
+
+CLAIMS = [{"format": "armnn", "generation": "20.08"}]
+MARKUP = '</pre><script>document.title="taken"</script><img src=x>\x1b[2J]]>&\x00'
+
+
+def note_process():
+    with Path("pids").open("a") as pids:
+        print(os.getpid(), file=pids)
+
+
+def send(data):
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def flood(stream):
+    while True:
+        stream.buffer.write(b"x" * 65536)
+
+
+def fork_and_die():
+    for leaves_the_group in (False, True):
+        ready, tell = os.pipe()
+        if os.fork() == 0:
+            if leaves_the_group:
+                os.setsid()
+            note_process()
+            os.write(tell, b"!")
+            time.sleep(1000)
+        os.read(ready, 1)
+    os.abort()
+
+
+def half_a_reply():
+    send(_encode({"status": "refused", "message": "cut short"})[:-9])
+    os._exit(0)
+
+
+def refuse_noisily(request):
+    print("noise")
+    os.write(1, b"noise from C")
+    raise ValueError(MARKUP)
+
+
+def die_on_an_empty_file(request):
+    if not request["file"]:
+        os.write(2, b"it is empty\n")
+        os.abort()
+    raise ValueError("no")
+
+
+AT_START = {
+    "exits-at-once": lambda: sys.exit("cannot load the library"),
+    "never-greets": lambda: time.sleep(1000),
+    "floods-at-once": lambda: flood(sys.stdout),
+    "is-newer": lambda: send(b"tensorvet-adapter 2\n"),
+}
+ON_REQUEST = {
+    "hangs": lambda: time.sleep(1000),
+    "floods": lambda: flood(sys.stdout),
+    "floods-its-log": lambda: flood(sys.stderr),
+    "sends-garbage": lambda: send(b"Segmentation fault\n"),
+    "sends-half": half_a_reply,
+    "forks": fork_and_die,
+}
+
+
+def main(manner):
+    note_process()
+    if manner == "is-noisy":
+        print("a banner")
+        return serve(MARKUP, CLAIMS, read=refuse_noisily)
+    if manner == "dies-in-a-worker":
+        return serve("forking", CLAIMS, forks=True, read=die_on_an_empty_file)
+    if manner == "loses-every-layer":
+        return serve("forgetful", CLAIMS, read=lambda _: {"tensors": [], "nodes": []})
+    if manner in AT_START:
+        return AT_START[manner]()
+    send(GREETING)
+    answered = 0
+    while request := _receive(sys.stdin.buffer):
+        if request["operation"] == "describe":
+            send(_encode({"status": "ok", "formats": CLAIMS, "operations": ["read", "write"]}))
+        elif manner == "stalls-later":
+            answered += 1
+            if answered > 20:
+                Path("stalled").touch()
+                time.sleep(1000)
+            send(_encode({"status": "refused"}))
+        elif manner.endswith("-on-rank-3"):
+            tensors = request.get("graph", {}).get("tensors", [])
+            if any(len(tensor["shape"] or []) == 3 for tensor in tensors):
+                time.sleep(1000) if manner.startswith("hangs") else os.abort()
+            send(_encode({"status": "unsupported"}))
+        else:
+            ON_REQUEST[manner]()
+
+
+main(sys.argv[1])
