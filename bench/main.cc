@@ -1,7 +1,9 @@
 // tensorvet_bench [--benchmark_...] [MODEL.armnn...]     runs the benchmarks
 // tensorvet_bench --chain LAYERS OUT.armnn               saves a chain, to time the commands on
+// tensorvet_bench --constant MIB OUT.armnn               likewise, one large constant
 #include "bench/bench.h"
 #include "conformance/adapters/armnn/peer.h"
+#include "properties/graphs.h"
 #include "tensorvet/write.h"
 
 namespace tensorvet::bench {
@@ -29,9 +31,15 @@ void Register(const std::string& name, std::function<std::function<void()>()> pr
 
 int main(int argc, char** argv) {
   using namespace tensorvet;
-  if (argc == 4 && argv[1] == std::string_view("--chain")) {
+  const std::string_view mode = argc == 4 ? argv[1] : "";
+  if (mode == "--chain" || mode == "--constant") {
+    const auto count = static_cast<uint32_t>(std::stoul(argv[2]));
     const Graph graph =
-        Graph::Make(bench::Chain(Format::kArmnn, std::stoul(argv[2]), true)).value();
+        Graph::Make(mode == "--chain"
+                        ? bench::Chain(Format::kArmnn, count, true)
+                        : ConstantGraph(Format::kArmnn, {DataType::kF32, {count, 1 << 18}},
+                                        Buffer(size_t{count} << 20)))
+            .value();
     return WriteFile(argv[3], Write(graph, *FindGeneration("20.08").value())->view) ? 0 : 2;
   }
   benchmark::Initialize(&argc, argv);

@@ -4,8 +4,8 @@ find_package(Threads REQUIRED)
 tensorvet_library(tensorvet_generators
   SOURCES
     armnn_faults.cc armnn_file.cc armnn_schemas.cc faults.cc generators.cc graphs.cc meaning.cc
-    merge.cc oracle.cc oracle_numbers.cc sample.cc sampling.cc tosa_faults.cc tosa_file.cc
-    tosa_schemas.cc values.cc
+    merge.cc oracle.cc oracle_numbers.cc reductions.cc sample.cc sampling.cc tosa_faults.cc
+    tosa_file.cc tosa_schemas.cc values.cc
   LINK tensorvet_core rapidcheck Threads::Threads)
 target_link_libraries(tensorvet_generators PRIVATE tensorvet_frozen_schemas)
 

@@ -1,6 +1,7 @@
 // The three spellings of a shape agree, and so do the formats on what a division gives.
 #include "properties/graphs.h"
 #include "properties/oracle.h"
+#include "properties/reductions.h"
 #include "properties/testing.h"
 #include "tensorvet/dims_state.h"
 #include "tensorvet/evaluator.h"
@@ -99,16 +100,38 @@ Values Evaluated(const Graph& graph, const std::vector<Buffer>& inputs) {
   return all;
 }
 
-RC_GTEST_PROP(Evaluation, IsTheOraclesAndTheSameAfterARoundTrip, ()) {
-  const Generation& generation = **gen::Among(Writable());
-  const Sample sample = *gen::EvaluableSamples(generation);
+Values Expected(const Sample& sample) {
   Values expected;
   for (const oracle::Array& array : oracle::Evaluate(sample.graph, sample.inputs)) {
     std::ranges::transform(array.elements, std::back_inserter(expected.emplace_back()),
                            &oracle::Element::bits);
   }
+  return expected;
+}
+
+RC_GTEST_PROP(Evaluation, IsTheOraclesAndTheSameAfterARoundTrip, ()) {
+  const Generation& generation = **gen::Among(Writable());
+  const Sample sample = *gen::EvaluableSamples(generation);
+  const Values expected = Expected(sample);
   RC_ASSERT(Evaluated(Ok(Graph::Make(sample.graph)), sample.inputs) == expected);
   RC_ASSERT(Evaluated(Loaded(Written(sample.graph, generation)), sample.inputs) == expected);
+}
+
+RC_GTEST_PROP(Reductions, AreSmallerAndStillEvaluateToWhatTheOracleGives, ()) {
+  const Generation& generation = **gen::Among(Frozen());
+  const Sample sample = *gen::EvaluableSamples(generation);
+  for (const Sample& reduced : Reductions(sample, true)) {
+    RC_ASSERT(reduced.graph.nodes.size() <= sample.graph.nodes.size());
+    RC_ASSERT(Evaluated(Loaded(Share(Pack(reduced)), &generation), reduced.inputs) ==
+              Expected(reduced));
+  }
+}
+
+RC_GTEST_PROP(Reductions, AreWhatTheirFilesSay, ()) {
+  const Generation& generation = **gen::Among(Frozen());
+  for (const Sample& reduced : Reductions(*gen::ValidSamples(generation), false))
+    RC_ASSERT(Meaning(Loaded(Share(Pack(reduced)), &generation).stated()) ==
+              Meaning(reduced.graph));
 }
 
 RC_GTEST_PROP(Evaluation, OfIntegersIsTheSameInBothFormats, ()) {

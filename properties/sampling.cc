@@ -2,9 +2,11 @@
 
 #include <rapidcheck.h>
 
+#include <algorithm>
 #include <mutex>
 
 #include "properties/generators.h"
+#include "properties/reductions.h"
 
 namespace tensorvet {
 namespace {
@@ -40,6 +42,13 @@ Sample Shrink(const Draw& draw, const std::function<bool(const Sample&)>& still_
     if (!fails) continue;
     smallest = std::move(sample);
     candidates = candidate->shrinks();
+  }
+  lock.unlock();
+  while (true) {
+    std::vector<Sample> reductions = Reductions(smallest, draw.purpose == Purpose::kEvaluable);
+    const auto failing = std::ranges::find_if(reductions, still_fails);
+    if (failing == reductions.end()) break;
+    smallest = std::move(*failing);
   }
   return smallest;
 }

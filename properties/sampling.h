@@ -20,7 +20,8 @@ struct Draw {
 
 Sample SampleOf(const Draw& draw);
 
-// Walks down the draw's shrink tree for as long as some smaller sample `still_fails`.
+// Walks down the draw's shrink tree, then through Reductions(), while a smaller sample
+// `still_fails`.
 //
 // RapidCheck's own shrinker accepts any failure and dies with a crash. Here the caller decides
 // what counts as the same failure, and may try each sample in another process.

@@ -14,7 +14,8 @@ SKIPPED = 77
 # A sanitizer's own status is 1, which would pass for a finding.
 for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
     os.environ[name] = "exitcode=99:" + os.environ.get(name, "")
-os.environ["PYTHONPATH"] = str(ROOT / "conformance/kit/python")
+sys.path.append(str(ROOT / "conformance/kit/python"))
+os.environ["PYTHONPATH"] = sys.path[-1]
 os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
 
 
