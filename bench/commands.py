@@ -57,7 +57,7 @@ def time_file_commands(model: Path) -> None:
 
 
 def time_chains() -> None:
-    checks = {}
+    checks: dict[int, float] = {}
     for layers in (10, 1000, 100_000, 1_000_000):
         model = Path(f"chain-{layers}.armnn")
         subprocess.run([BIN / "tensorvet_bench", "--chain", str(layers), model], check=True)

@@ -1,7 +1,8 @@
 """Draws mutants of lib/ with universalmutator, and sees which of them the tests kill.
 
 The work is done in a copy of the checkout, build/mutants, under ASan and UBSan. A mutant that does
-not compile is drawn again. ci/equivalent-mutants.txt lists those that cannot change any result.
+not compile, or compiles to the same code, is drawn again. ci/equivalent-mutants.txt lists the
+others that cannot change any result.
 """
 
 import contextlib
@@ -20,6 +21,7 @@ from universalmutator import mutator
 ROOT = Path(__file__).resolve().parent.parent
 COPY = ROOT / "build/mutants"
 BUILD = COPY / "build/sanitize"
+CORE = BUILD / "lib/libtensorvet_core.a"
 FLOOR = 0.95
 # Far above what a sound run takes. A mutant that loops for ever is killed.
 SECONDS = 300
@@ -59,6 +61,15 @@ def is_code(line: str) -> bool:
     )
 
 
+def breaks_a_name(old: str, new: str) -> bool:
+    """The tool takes a template's brackets for comparisons, and a name's digits for numbers."""
+    at = next((i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), len(old))
+    return (
+        re.search(r"[A-Za-z_]\w*[<>*&]?$", old[:at]) is not None
+        and re.match(r"[<>*&\d]", old[at:]) is not None
+    )
+
+
 def all_mutants() -> list[Mutant]:
     found: dict[Mutant, None] = {}
     for path in sorted(ROOT.glob("lib/**/*.cc")):
@@ -66,11 +77,16 @@ def all_mutants() -> list[Mutant]:
             continue
         lines = path.read_text().splitlines(keepends=True)
         with contextlib.redirect_stdout(io.StringIO()):
-            drawn = mutator.mutants_regexp(lines, ["universal.rules", "c_like.rules", "cpp.rules"])
+            drawn = mutator.mutants_regexp(
+                lines, ["universal.rules", "c_like.rules", "cpp.rules"], ignorePatterns=[]
+            )
         for number, new, *_ in drawn:
             old = lines[number - 1]
-            if is_code(old) and old.partition("//")[0].split() != new.partition("//")[0].split():
-                found[Mutant(path.relative_to(ROOT), number, old, new)] = None
+            only_comments_differ = old.partition("//")[0].split() == new.partition("//")[0].split()
+            if is_code(old) and not only_comments_differ and not breaks_a_name(old, new):
+                # It stays on one line, so that an idle change gives the very same object code.
+                one_line = re.sub(r"( *//.*)?\n *(?=\S)", " ", new)
+                found[Mutant(path.relative_to(ROOT), number, old, one_line)] = None
     return list(found)
 
 
@@ -97,11 +113,16 @@ def first_failure(tests: list[list[str]]) -> str | None:
     return None
 
 
-def killer_of(mutant: Mutant) -> str | None:
+def killer_of(mutant: Mutant, unchanged_core: bytes) -> str | None:
     path = COPY / mutant.path
     lines = path.read_text().splitlines(keepends=True)
     try:
         path.write_text("".join([*lines[: mutant.line - 1], mutant.new, *lines[mutant.line :]]))
+        if (
+            not succeeds("ninja", "-C", BUILD, "tensorvet_core")
+            or CORE.read_bytes() == unchanged_core
+        ):
+            return "compiler"
         return first_failure(TESTS + (EVALUATOR_TESTS if "eval" in mutant.path.parts else []))
     finally:
         path.write_text("".join(lines))
@@ -121,9 +142,10 @@ def main(seed: int, count: int) -> None:
     random.Random(seed).shuffle(mutants)
     equivalent = (ROOT / "ci/equivalent-mutants.txt").read_text().splitlines()
     prepare_copy()
+    unchanged_core = CORE.read_bytes()
     scores = {"killed": 0, "equivalent": 0, "SURVIVED": 0}
     for mutant in mutants:
-        killer = killer_of(mutant)
+        killer = killer_of(mutant, unchanged_core)
         if killer == "compiler":
             continue
         outcome = (
