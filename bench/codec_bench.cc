@@ -79,14 +79,8 @@ void RegisterCodecs(const std::vector<Path>& models) {
     }
   }
   for (const Path& model : models) {
-    const FileMaker file = [model] { return Copy(ReadFile(model).value().view); };
-    try {
-      armnn_peer::Load(file());
-      RegisterArmnn(model.stem(), file, nullptr);
-    } catch (const std::exception& error) {
-      fmt::print(stderr, "skipped {}, which this Arm NN refuses: {}\n", model.string(),
-                 error.what());
-    }
+    RegisterArmnn(
+        model.stem(), [model] { return Copy(ReadFile(model).value().view); }, nullptr);
   }
 }
 

@@ -13,6 +13,7 @@ import numpy as np
 
 SIDES = ("armnn", "numpy", "verifier", "tosa")
 NUMPY_TYPES = {"f32": np.float32, "f16": np.float16}
+# As in main.cc.
 REPETITIONS = 3
 SECONDS = 0.05
 
@@ -39,19 +40,23 @@ def time_numpy(name: str) -> float:
 
 
 def main() -> None:
-    options = ["--benchmark_format=json", f"--benchmark_min_time={SECONDS}"]
-    command = [*sys.argv[1:], *options, f"--benchmark_repetitions={REPETITIONS}"]
+    command = [*sys.argv[1:], "--benchmark_format=json"]
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     times: dict[str, dict[str, float]] = defaultdict(dict)
     for run in report["benchmarks"]:
-        if run["run_type"] == "iteration":
-            name, _, side = run["run_name"].removesuffix("/real_time").rpartition("/")
+        name, _, side = run["run_name"].partition("/min_time")[0].rpartition("/")
+        if run.get("error_occurred"):
+            if run["repetition_index"] == 0:
+                print(f"skipped {name} for {side}: {run['error_message'][:100]}")
+        elif run["run_type"] == "iteration":
             times[name][side] = min(run["real_time"], times[name].get(side, float("inf")))
     print(f"{report['context']['peer']}, NumPy {np.__version__}; each column is its time over ours")
     print(f"{'':44}{'our time, us':>14}" + "".join(f"{side:>10}" for side in SIDES))
     for name, sides in times.items():
         if name.startswith(tuple(f"divide/{each}-" for each in NUMPY_TYPES)):
             sides["numpy"] = time_numpy(name)
+        if "tensorvet" not in sides:
+            continue
         ours = sides["tensorvet"]
         ratios = (f"{sides[side] / ours:10.2f}" if side in sides else " " * 10 for side in SIDES)
         print(f"{name:44}{ours / 1000:14.2f}{''.join(ratios)}".rstrip())

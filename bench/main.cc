@@ -16,15 +16,20 @@ std::pair<std::string, std::function<void()>> prepared;
 }  // namespace
 
 void Register(const std::string& name, std::function<std::function<void()>()> prepare) {
-  benchmark::RegisterBenchmark(name.c_str(), [name, prepare = std::move(prepare)](
-                                                 benchmark::State& state) {
-    if (prepared.first != name) {
-      prepared = {};
-      prepared = {name, prepare()};
-      prepared.second();
+  const auto run = [name, prepare = std::move(prepare)](benchmark::State& state) {
+    try {
+      if (prepared.first != name) {
+        prepared = {};
+        prepared.second = prepare();
+        prepared.second();
+        prepared.first = name;
+      }
+    } catch (const std::exception& refusal) {
+      return state.SkipWithError(refusal.what());
     }
     for ([[maybe_unused]] auto iteration : state) prepared.second();
-  })->UseRealTime();
+  };
+  benchmark::RegisterBenchmark(name.c_str(), run)->MinTime(0.05)->Repetitions(3)->UseRealTime();
 }
 
 }  // namespace tensorvet::bench

@@ -148,8 +148,8 @@ class ArmnnMender {
     edits.Set(Root::VT_LAYERS, MendLayers(root.Children(Root::VT_LAYERS)));
     for (const auto& [kind, field] : {std::pair{NodeKind::kInput, Root::VT_INPUTIDS},
                                       {NodeKind::kOutput, Root::VT_OUTPUTIDS}}) {
-      const auto may_be_listed = [kind = kind](const Node& node) {
-        return node.kind == kind || node.tag == 0;
+      const auto may_be_listed = [listed = kind](const Node& node) {
+        return node.kind == listed || node.tag == 0;
       };
       if (root.Has(field) || graph_.nodes.empty() ||
           std::ranges::any_of(graph_.nodes, may_be_listed))

@@ -9,7 +9,7 @@ constexpr size_t kAlignment = 8;
 }  // namespace
 
 Writer::Writer(Bytes old, size_t expected_new_bytes)
-    : FlatBufferBuilder(old.size() + expected_new_bytes), old_(old) {
+    : flatbuffers::FlatBufferBuilder(old.size() + expected_new_bytes), old_(old) {
   if (old.empty()) return;
   PreAlign(old.size(), kAlignment);
   PushBytes(old.data(), old.size());
