@@ -88,6 +88,7 @@ void CheckCycles(const StatedGraph& graph, Findings& findings) {
 
 void CheckBindings(const StatedGraph& graph, Findings& findings) {
   std::vector<std::pair<std::tuple<uint32_t, NodeKind, int32_t>, NodeId>> bindings;
+  bindings.reserve(8);
   for (NodeId id = 0; id < graph.nodes.size(); ++id) {
     const Node& node = graph.nodes[id];
     if (node.kind == NodeKind::kInput || node.kind == NodeKind::kOutput) {

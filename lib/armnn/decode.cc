@@ -70,6 +70,7 @@ class Decoder {
     graph_.operands.reserve(3 * layers);
     indices_.reserve(layers);
     connections_.reserve(2 * layers);
+    seen_.reserve(8);
   }
 
   void ReadVersions(const Table& root) {

@@ -83,6 +83,7 @@ void CheckList(DecodeState& state, const wire::Table& root, const BindingList& l
   if (!ids)
     return state.findings.Add(Rule::kTablePresent, "graph", fmt::format("{} is absent", list.name));
   std::vector<NodeIndex::Entry> entries;
+  entries.reserve(std::min(ids->size() / 4, indices.size()));
   for (NodeId id = 0; id < indices.size(); ++id) {
     const Node& node = state.graph.nodes[id];
     if (node.kind != list.kind) continue;

@@ -11,6 +11,7 @@ namespace tensorvet::armnn {
 namespace {
 
 using wire::Ref;
+using wire::Word;
 
 bool SameInfo(const Tensor& a, const Tensor& b) {
   return a.type == b.type && a.constant == b.constant && a.shape == b.shape &&
@@ -27,10 +28,10 @@ class Encoder {
     layers.reserve(graph_.nodes.size());
     for (NodeId id = 0; id < graph_.nodes.size(); ++id) layers.push_back(AnyLayer(id));
     using Root = fbs::SerializedGraph;
-    const Ref root = out_.OffsetTable({{Root::VT_LAYERS, out_.CreateVector(layers).Union()},
-                                       {Root::VT_INPUTIDS, BindingList(NodeKind::kInput)},
-                                       {Root::VT_OUTPUTIDS, BindingList(NodeKind::kOutput)},
-                                       {Root::VT_FEATUREVERSIONS, Versions()}});
+    const Ref root = out_.Table({{Root::VT_LAYERS, out_.List(layers)},
+                                 {Root::VT_INPUTIDS, BindingList(NodeKind::kInput)},
+                                 {Root::VT_OUTPUTIDS, BindingList(NodeKind::kOutput)},
+                                 {Root::VT_FEATUREVERSIONS, Versions()}});
     return out_.Seal(root, fbs::SerializedGraphIdentifier());
   }
 
@@ -38,7 +39,10 @@ class Encoder {
   Ref Versions() {
     if (!generation_.Has(Feature::kBindingIds)) return {};
     const uint32_t new_weights = generation_.Has(Feature::kWeightsLayout) ? 1 : 0;
-    return fbs::CreateFeatureCompatibilityVersions(out_, 1, new_weights, new_weights).Union();
+    using Table = fbs::FeatureCompatibilityVersions;
+    return out_.Table({{Table::VT_BINDINGIDSSCHEME, 1},
+                       {Table::VT_WEIGHTSLAYOUTSCHEME, new_weights},
+                       {Table::VT_CONSTANTTENSORSASINPUTS, new_weights}});
   }
 
   Ref BindingList(NodeKind kind) {
@@ -75,10 +79,11 @@ class Encoder {
     const LayerFacts& facts = *LayerOfTag(tag);
     Ref base = Base(id, facts.layer_type);
     if (node.kind == NodeKind::kInput || node.kind == NodeKind::kOutput) {
-      base = fbs::CreateBindableLayerBase(out_, {base.o}, node.binding).Union();
+      using Table = fbs::BindableLayerBase;
+      base = out_.Table({{Table::VT_BASE, base}, {Table::VT_LAYERBINDINGID, node.binding}});
     }
-    return fbs::CreateAnyLayer(out_, static_cast<fbs::Layer>(tag), Fields(node, *facts.table, base))
-        .Union();
+    return out_.Table({{fbs::AnyLayer::VT_LAYER_TYPE, tag},
+                       {fbs::AnyLayer::VT_LAYER, Fields(node, *facts.table, base)}});
   }
 
   // Index equals position, for layers and for slots: the subset that every reader gets right.
@@ -86,23 +91,28 @@ class Encoder {
     const Node& node = graph_.nodes[id];
     const Ref outputs = OutputSlots(node);
     const Ref inputs = InputSlots(node);
-    return fbs::CreateLayerBase(out_, id, {out_.Text(node.name).o}, layer_type, {inputs.o},
-                                {outputs.o})
-        .Union();
+    using Table = fbs::LayerBase;
+    return out_.Table({{Table::VT_INDEX, id},
+                       {Table::VT_LAYERNAME, out_.Text(node.name)},
+                       {Table::VT_LAYERTYPE, layer_type},
+                       {Table::VT_INPUTSLOTS, inputs},
+                       {Table::VT_OUTPUTSLOTS, outputs}});
   }
 
   Ref InputSlots(const Node& node) {
     slots_.clear();
     for (const Operand& input : graph_.InputsOf(node)) {
       const Tensor& source = graph_.tensors[input.tensor];
-      const fbs::Connection connection(source.owner, source.slot);
       const bool overridden = input.override != kNoId;
       const Ref info = overridden ? Info(graph_.tensors[input.override]) : Ref();
-      slots_.push_back(fbs::CreateInputSlot(out_, static_cast<uint32_t>(slots_.size()), &connection,
-                                            overridden, {info.o})
-                           .Union());
+      using Table = fbs::InputSlot;
+      slots_.push_back(out_.Table({{Table::VT_INDEX, slots_.size()},
+                                   Word::Always(Table::VT_CONNECTION, source.owner),
+                                   Word::Always(Table::VT_CONNECTION, source.slot),
+                                   {Table::VT_ISOVERRIDDEN, overridden},
+                                   {Table::VT_OVERRIDDENTENSORINFO, info}}));
     }
-    return slots_.empty() ? no_slots_ : out_.CreateVector(slots_).Union();
+    return slots_.empty() ? no_slots_ : out_.List(slots_);
   }
 
   Ref OutputSlots(const Node& node) {
@@ -115,17 +125,17 @@ class Encoder {
     slots_.clear();
     for (const Operand& output : outputs) {
       const Ref info = Info(graph_.tensors[output.tensor]);
-      slots_.push_back(
-          fbs::CreateOutputSlot(out_, static_cast<uint32_t>(slots_.size()), {info.o}).Union());
+      slots_.push_back(out_.Table(
+          {{fbs::OutputSlot::VT_INDEX, slots_.size()}, {fbs::OutputSlot::VT_TENSORINFO, info}}));
     }
     last_output_ = shareable ? &first : nullptr;
-    last_slots_ = out_.CreateVector(slots_).Union();
+    last_slots_ = out_.List(slots_);
     return last_slots_;
   }
 
   // Writes a layer, given its base, or its inputParams, as the schema lays them out.
   Ref Fields(const Node& node, const flatbuffers::TypeTable& layout, Ref base) {
-    if (layout.num_elems == 1) return out_.OffsetTable({{wire::FieldOfSlot(0), base}});
+    if (layout.num_elems == 1) return out_.Table({{wire::FieldOfSlot(0), base}});
     std::vector<wire::OffsetField> fields;
     for (size_t slot = 0; slot < layout.num_elems; ++slot) {
       fields.push_back({wire::FieldOfSlot(slot),
@@ -138,7 +148,8 @@ class Encoder {
     if (node.kind == NodeKind::kConstant)
       return Constant(graph_.tensors[graph_.OutputsOf(node)[0].tensor]);
     if (node.kind == NodeKind::kDivision) {
-      return fbs::CreateElementwiseBinaryDescriptor(out_, fbs::BinaryOperation_Div).Union();
+      return out_.Table(
+          {{fbs::ElementwiseBinaryDescriptor::VT_OPERATION, fbs::BinaryOperation_Div}});
     }
     const flatbuffers::TypeTable* field = FieldTable(layout, slot);
     if (field == fbs::OpaqueTypeTable() || field == fbs::ElementwiseBinaryDescriptorTypeTable()) {
@@ -154,10 +165,10 @@ class Encoder {
   Ref Constant(const Tensor& tensor) {
     const uint8_t tag = PayloadTagOf(*tensor.type);
     const Ref data = out_.Data(*tensor.data, PayloadWidth(tag), PayloadWidth(tag));
-    const Ref payload = out_.OffsetTable({{fbs::ByteData::VT_DATA, data}});
-    return fbs::CreateConstTensor(out_, {Info(tensor).o}, static_cast<fbs::ConstTensorData>(tag),
-                                  payload)
-        .Union();
+    const Ref payload = out_.Table({{fbs::ByteData::VT_DATA, data}});
+    using Table = fbs::ConstTensor;
+    return out_.Table(
+        {{Table::VT_INFO, Info(tensor)}, {Table::VT_DATA_TYPE, tag}, {Table::VT_DATA, payload}});
   }
 
   // The one place that writes Arm NN's spelling of a shape.
@@ -179,18 +190,17 @@ class Encoder {
     const Ref scales =
         quantization.axis() ? out_.Data(AsBytes(quantization.scales()), 4, 4) : Ref();
 
-    const auto table = out_.StartTable();
-    out_.AddOffset(Table::VT_DIMENSIONS, dimensions);
-    out_.AddOffset(Table::VT_DIMENSIONSPECIFICITY, mask);
-    out_.AddOffset(Table::VT_QUANTIZATIONSCALES, scales);
-    out_.AddElement<float>(Table::VT_QUANTIZATIONSCALE, quantization.scales()[0], 1);
-    out_.AddElement<int32_t>(Table::VT_QUANTIZATIONOFFSET, quantization.offset(), 0);
-    out_.AddElement<uint32_t>(Table::VT_QUANTIZATIONDIM, quantization.axis().value_or(0), 0);
-    out_.AddElement<uint32_t>(Table::VT_DIMENSIONALITY, DimensionalityOf(shape), kSpecified);
-    out_.AddElement<int8_t>(Table::VT_DATATYPE, NumberOfType(*tensor.type, generation_), 0);
-    out_.AddElement<uint8_t>(Table::VT_ISCONSTANT,
-                             tensor.constant && generation_.Has(Feature::kConstantFlag) ? 1 : 0, 0);
-    return {out_.EndTable(table)};
+    return out_.Table(
+        {{Table::VT_DIMENSIONS, dimensions},
+         {Table::VT_DATATYPE, NumberOfType(*tensor.type, generation_)},
+         {Table::VT_QUANTIZATIONSCALE, std::bit_cast<uint32_t>(quantization.scales()[0]),
+          std::bit_cast<uint32_t>(1.0F)},
+         {Table::VT_QUANTIZATIONOFFSET, quantization.offset()},
+         {Table::VT_QUANTIZATIONSCALES, scales},
+         {Table::VT_QUANTIZATIONDIM, quantization.axis().value_or(0)},
+         {Table::VT_DIMENSIONALITY, DimensionalityOf(shape), kSpecified},
+         {Table::VT_DIMENSIONSPECIFICITY, mask},
+         {Table::VT_ISCONSTANT, tensor.constant && generation_.Has(Feature::kConstantFlag)}});
   }
 
   static Dimensionality DimensionalityOf(const Shape& shape) {

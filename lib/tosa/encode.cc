@@ -33,9 +33,9 @@ class Encoder {
     const Version stamp = StampOf(generation_);
     const Ref version =
         fbs::CreateVersion(out_, stamp.major, stamp.minor, stamp.patch, stamp.draft).Union();
-    return out_.Seal(out_.OffsetTable({{fbs::TosaGraph::VT_VERSION, version},
-                                       {fbs::TosaGraph::VT_REGIONS, regions}}),
-                     fbs::TosaGraphIdentifier());
+    return out_.Seal(
+        out_.Table({{fbs::TosaGraph::VT_VERSION, version}, {fbs::TosaGraph::VT_REGIONS, regions}}),
+        fbs::TosaGraphIdentifier());
   }
 
  private:
@@ -43,9 +43,7 @@ class Encoder {
     std::vector<Ref> operators, tensors, shapes, inputs, outputs;
   };
 
-  Ref List(const std::vector<Ref>& items) {
-    return items.empty() ? empty_ : out_.CreateVector(items).Union();
-  }
+  Ref List(const std::vector<Ref>& items) { return items.empty() ? empty_ : out_.List(items); }
 
   // Short names are stored once. Sharing long ones could take a file past its readers' budget.
   Ref Name(TensorId id) {
@@ -88,15 +86,14 @@ class Encoder {
     if (generation_.Has(Feature::kVariable))
       variable_name = tensor.label.empty() ? empty_text_ : out_.Text(tensor.label);
     using Stored = fbs::TosaTensor;
-    const auto table = out_.StartTable();
-    out_.AddOffset(Stored::VT_NAME, name);
-    out_.AddOffset(Stored::VT_SHAPE, sizes);
-    out_.AddOffset(Stored::VT_DATA, data);
-    out_.AddOffset(Stored::VT_VARIABLE_NAME, variable_name);
-    out_.AddElement<uint32_t>(Stored::VT_TYPE, NumberOfType(*tensor.type, generation_), 0);
-    out_.AddElement<uint8_t>(Stored::VT_VARIABLE, tensor.variable ? 1 : 0, 0);
-    out_.AddElement<uint8_t>(Stored::VT_IS_UNRANKED, shape.ranked() ? 0 : 1, 0);
-    blocks_[tensor.block].tensors.emplace_back(out_.EndTable(table));
+    blocks_[tensor.block].tensors.push_back(
+        out_.Table({{Stored::VT_NAME, name},
+                    {Stored::VT_SHAPE, sizes},
+                    {Stored::VT_TYPE, NumberOfType(*tensor.type, generation_)},
+                    {Stored::VT_DATA, data},
+                    {Stored::VT_VARIABLE, tensor.variable},
+                    {Stored::VT_IS_UNRANKED, !shape.ranked()},
+                    {Stored::VT_VARIABLE_NAME, variable_name}}));
   }
 
   void AddNode(const Node& node) {
@@ -150,19 +147,22 @@ class Encoder {
     if (attribute.IsNull() && tag != 0) attribute = no_fields_;
     const Ref inputs = Names(graph_.InputsOf(node));
     const Ref outputs = Names(graph_.OutputsOf(node));
-    const Ref location = node.name.empty()
-                             ? Ref()
-                             : out_.OffsetTable({{fbs::OpLocation::VT_TEXT, out_.Text(node.name)}});
-    return fbs::CreateTosaOperator(out_, NumberOfOperator(*last_operator_, generation_), tag,
-                                   {attribute.o}, {inputs.o}, {outputs.o}, {location.o})
-        .Union();
+    const Ref location =
+        node.name.empty() ? Ref() : out_.Table({{fbs::OpLocation::VT_TEXT, out_.Text(node.name)}});
+    using Stored = fbs::TosaOperator;
+    return out_.Table({{Stored::VT_OP, NumberOfOperator(*last_operator_, generation_)},
+                       {Stored::VT_ATTRIBUTE_TYPE, tag},
+                       {Stored::VT_ATTRIBUTE, attribute},
+                       {Stored::VT_INPUTS, inputs},
+                       {Stored::VT_OUTPUTS, outputs},
+                       {Stored::VT_LOCATION, location}});
   }
 
   // From 1.0 the shapes vector is always present: it is what tells a 1.1 draft from G5.
   Ref StoredBlock(size_t index) {
     using Stored = fbs::TosaBasicBlock;
     const BlockParts& parts = blocks_[index];
-    return out_.OffsetTable(
+    return out_.Table(
         {{Stored::VT_NAME, out_.Text(graph_.blocks[index].name)},
          {Stored::VT_OPERATORS, List(parts.operators)},
          {Stored::VT_TENSORS, List(parts.tensors)},
@@ -178,8 +178,8 @@ class Encoder {
       blocks.push_back(StoredBlock(index));
       if (index + 1 < blocks_.size() && !graph_.blocks[index + 1].starts_region) continue;
       regions.push_back(
-          out_.OffsetTable({{fbs::TosaRegion::VT_NAME, out_.Text(graph_.blocks[index].region)},
-                            {fbs::TosaRegion::VT_BLOCKS, List(blocks)}}));
+          out_.Table({{fbs::TosaRegion::VT_NAME, out_.Text(graph_.blocks[index].region)},
+                      {fbs::TosaRegion::VT_BLOCKS, List(blocks)}}));
       blocks.clear();
     }
     return List(regions);

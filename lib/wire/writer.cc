@@ -1,5 +1,9 @@
 #include "lib/wire/writer.h"
 
+#include <algorithm>
+#include <array>
+#include <bit>
+
 namespace tensorvet::wire {
 namespace {
 
@@ -10,6 +14,7 @@ constexpr size_t kAlignment = 8;
 
 Writer::Writer(Bytes old, size_t expected_new_bytes)
     : flatbuffers::FlatBufferBuilder(old.size() + expected_new_bytes), old_(old) {
+  vtables_.reserve(16);
   if (old.empty()) return;
   PreAlign(old.size(), kAlignment);
   PushBytes(old.data(), old.size());
@@ -24,9 +29,36 @@ Ref Writer::Data(Bytes data, size_t element_size, size_t alignment) {
       data.size() <= old_.size() - position && LoadAt<uint32_t>(old_, position / 4 - 1) == count) {
     return Old(static_cast<uint32_t>(position - 4));
   }
-  PreAlign(data.size(), std::max<size_t>(alignment, 4));
-  if (!data.empty()) PushBytes(data.data(), data.size());
-  return {PushElement(static_cast<uint32_t>(count))};
+  return Vector(data, count, 0, std::max<size_t>(alignment, 4));
+}
+
+Ref Writer::Vector(Bytes elements, size_t count, size_t terminator_size, size_t alignment) {
+  uint8_t* at = Claim(elements.size() + terminator_size, alignment);
+  std::fill_n(std::ranges::copy(elements, at).out, terminator_size, 0);
+  Store(buf_.make_space(4), static_cast<uint32_t>(count));
+  return {GetSize()};
+}
+
+Ref Writer::List(std::span<const Ref> items) {
+  uint8_t* at = Claim(4 + 4 * items.size(), 4);
+  uint32_t position = GetSize();
+  Store(at, static_cast<uint32_t>(items.size()));
+  for (const Ref item : items) Store(at += 4, (position -= 4) - item.o);
+  return {GetSize()};
+}
+
+uint32_t Writer::AddVtable(uint64_t layout) {
+  // Its own size, the table's size, and then each slot's place in the table.
+  std::array<uint16_t, 2 + 15> entries{
+      4, static_cast<uint16_t>(4 + (64 - std::countl_zero(layout) + 3) / 4 * 4)};
+  uint16_t place = entries[1];
+  for (uint64_t rest = layout; rest != 0; rest >>= 4) {
+    const size_t entry = 1 + rest % 16;
+    entries[entry] = place -= 4;
+    entries[0] = std::max(entries[0], static_cast<uint16_t>(2 * entry + 2));
+  }
+  std::memcpy(Claim(entries[0], 4), entries.data(), entries[0]);
+  return vtables_.emplace_back(layout, GetSize()).second;
 }
 
 SharedBytes Writer::Seal(Ref root, const char* identifier) {
