@@ -28,7 +28,9 @@ def seconds(*command: Word, statuses: tuple[int, ...] = (0,)) -> float:
     times: list[float] = []
     while len(times) < 3 or sum(times) < 0.5:
         start = time.perf_counter()
-        status = subprocess.run(command, stdout=subprocess.DEVNULL).returncode
+        status = subprocess.run(
+            command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        ).returncode
         times.append(time.perf_counter() - start)
         if status not in statuses:
             sys.exit(f"status {status} from {command}")

@@ -115,7 +115,7 @@ class Eval : public Command {
     }
     TV_TRY(MakeFolder(folder_));
     for (const auto& [path, array] : files) {
-      TV_TRY(WriteFile(path, WriteNpy(array)));
+      TV_TRY(WriteFile(path, AsBytes(NpyHeader(array)), array.data.view));
       saved_.push_back(path);
     }
     return {};

@@ -29,6 +29,8 @@ function(tensorvet_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINK")
   add_executable(${name} ${arg_SOURCES})
   target_link_libraries(${name} PRIVATE ${arg_LINK})
+  # Only a build with assertions calls into Highway's library, which is slow to load.
+  target_link_options(${name} PRIVATE LINKER:--as-needed)
   tensorvet_configure(${name})
 endfunction()
 

@@ -46,14 +46,14 @@ class Exporter {
 
  private:
   // Gives the name as a JSON string.
-  Result<std::string> Save(const std::string& name, Bytes bytes) const {
-    return WriteFile(folder_ / name, bytes).map([&] { return JsonString(name); });
+  Result<std::string> Save(const std::string& name, Bytes bytes, Bytes rest = {}) const {
+    return WriteFile(folder_ / name, bytes, rest).map([&] { return JsonString(name); });
   }
 
   Result<std::string> SaveArray(const std::string& name, DataType type, const Shape& shape,
                                 Buffer data) const {
     TV_LET(array, NpyArrayOf(type, shape, Share(std::move(data))));
-    return Save(name + ".npy", WriteNpy(array));
+    return Save(name + ".npy", AsBytes(NpyHeader(array)), array.data.view);
   }
 
   Result<std::string> Arrays(const std::string& name, const Sample& sample) const {

@@ -20,7 +20,8 @@ bool CanPack(const StatedGraph& graph, const Generation& generation) {
            (graph.format == Format::kArmnn && node.op == "Switch");
   };
   return graph.format == generation.format && graph.blocks.size() == 1 && !graph.tensors.empty() &&
-         std::ranges::all_of(graph.nodes, is_known) && Losses(graph, generation).empty();
+         !graph.nodes.empty() && std::ranges::all_of(graph.nodes, is_known) &&
+         Losses(graph, generation).empty();
 }
 
 class Mutator {

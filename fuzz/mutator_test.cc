@@ -33,6 +33,22 @@ TEST(Mutator, KeepsTheFormatAndGivesValidAndInvalidFiles) {
   }
 }
 
+TEST(Mutator, TakesAGraphWithNoNodesOrNoTensors) {
+  GraphBuilder builder(Format::kTosa);
+  const StatedGraph empty = builder.graph();
+  Tensor unused = StatedTensor({DataType::kF32, {2}});
+  unused.name = "unused";
+  builder.AddTensor(unused);
+  for (const StatedGraph& graph : {empty, builder.Finish()}) {
+    const Buffer file = Pack({&NewestOf(Format::kTosa), graph});
+    ASSERT_TRUE(Read(Share(file)).value().valid());
+    for (uint32_t seed = 0; seed < 200; ++seed) {
+      EXPECT_NE(Mutate(file, seed), file);
+      EXPECT_FALSE(CrossOver(file, file, seed).empty());
+    }
+  }
+}
+
 TEST(Mutator, CrossOverHoldsBothGraphs) {
   const auto reading = Read(
       Share(CrossOver(FileWith(Format::kArmnn, "left"), FileWith(Format::kArmnn, "right"), 1)));

@@ -12,8 +12,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   }
   Require(array->data.view.size() == array->shape.KnownElements() * array->width,
           "the data fills the shape");
+  const std::string written = NpyHeader(*array) + std::string(AsText(array->data.view));
   const NpyArray again =
-      RequireOk(ParseNpy(Share(WriteNpy(*array))), "a written array can be read");
+      RequireOk(ParseNpy(Share(Copy(AsBytes(written)))), "a written array can be read");
   Require(again.TypeName() == array->TypeName() && again.shape == array->shape &&
               AsText(again.data.view) == AsText(array->data.view),
           "a written array is the same");

@@ -13,9 +13,8 @@ tensorvet_program(float16_sweep SOURCES float16_sweep.cc LINK tensorvet_generato
 set_target_properties(float16_sweep PROPERTIES EXCLUDE_FROM_ALL ON)
 
 if(TENSORVET_TESTS)
-  find_package(hwy REQUIRED)
   find_library(MPFR_LIBRARY mpfr REQUIRED)
   tensorvet_gtest(properties_test LABEL property
     SOURCES codec_test.cc crossing_test.cc division_test.cc
-    LINK tensorvet_generators hwy::hwy ${MPFR_LIBRARY})
+    LINK tensorvet_generators ${MPFR_LIBRARY})
 endif()

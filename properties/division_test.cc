@@ -1,10 +1,10 @@
 // MPFR judges the evaluator, on every instruction set that this machine has, and the cases' oracle.
-#include <hwy/targets.h>
 #include <mpfr.h>
 
 #include <cmath>
 #include <numeric>
 
+#include "lib/eval/plan.h"
 #include "lib/testing.h"
 #include "properties/graphs.h"
 #include "properties/oracle.h"
@@ -90,6 +90,18 @@ bool Same(DataType type, std::optional<long double> expected, std::optional<uint
              : actual == *expected && std::signbit(actual) == std::signbit(*expected);
 }
 
+// The size of `expected`, if there is none.
+size_t FirstMismatch(DataType type, const std::vector<oracle::Element>& expected, Bytes data,
+                     std::span<const uint64_t> undefined) {
+  for (size_t i = 0; i < expected.size(); ++i) {
+    const bool is_undefined = !undefined.empty() && undefined[0] == i;
+    if (is_undefined) undefined = undefined.subspan(1);
+    if (is_undefined ? expected[i].bits.has_value() : expected[i].bits != ElementAt(type, data, i))
+      return i;
+  }
+  return undefined.empty() ? expected.size() : 0;
+}
+
 // Checks every pair of `xs` and `ys`.
 void ExpectExact(DataType type, NodeKind kind, const Scheme& scheme, const Bits& xs,
                  const Bits& ys) {
@@ -111,21 +123,26 @@ void ExpectExact(DataType type, NodeKind kind, const Scheme& scheme, const Bits&
         << ys[i % columns];
   }
   // The oracle's bits are now proved, so each instruction set must give just those, NaNs included.
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    Evaluator evaluator = Ok(Evaluator::Plan(graph, shapes));
-    const EvaluatedOutput output = Ok(evaluator.Run(std::vector<Bytes>{inputs[0], inputs[1]}))[0];
-    hwy::SetSupportedTargetsForTest(0);
-    auto undefined = output.undefined.begin();
-    for (size_t i = 0; i < plain.size(); ++i) {
-      const bool is_undefined = undefined != output.undefined.end() && *undefined == i;
-      if (is_undefined) ++undefined;
-      if (is_undefined ? !plain[i].bits : plain[i].bits == ElementAt(type, output.array.data, i))
-        continue;
-      FAIL() << hwy::TargetName(target) << ", on " << NameOf(type) << " " << xs[i / columns]
-             << " and " << ys[i % columns];
-    }
-    ASSERT_TRUE(undefined == output.undefined.end());
+  Evaluator evaluator = Ok(Evaluator::Plan(graph, shapes));
+  const EvaluatedOutput output = Ok(evaluator.Run(std::vector<Bytes>{inputs[0], inputs[1]}))[0];
+  ASSERT_EQ(FirstMismatch(type, plain, output.array.data, output.undefined), plain.size())
+      << NameOf(type);
+  Bits spread_xs;
+  Bits spread_ys;
+  for (const uint64_t x : xs) {
+    spread_xs.insert(spread_xs.end(), columns, x);
+    spread_ys.insert(spread_ys.end(), ys.begin(), ys.end());
+  }
+  const Buffer a = PackValues(type, spread_xs);
+  const Buffer b = PackValues(type, spread_ys);
+  const eval::Kernel kernel = Ok(eval::MakePlan(graph, shapes)).steps.at(0).kernel;
+  for (const eval::InstructionSet& set : eval::InstructionSets()) {
+    Buffer result(a.size());
+    std::vector<uint64_t> undefined;
+    set.run(kernel, {a.data(), b.data(), result.data(), plain.size(), 0, &undefined});
+    const size_t i = FirstMismatch(type, plain, result, undefined);
+    ASSERT_EQ(i, plain.size()) << set.name << ", on " << NameOf(type) << " " << spread_xs[i]
+                               << " and " << spread_ys[i];
   }
 }
 

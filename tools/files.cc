@@ -61,13 +61,16 @@ Result<SharedBytes> ReadFile(const Path& path) {
                      std::shared_ptr<void>(start, [size](void* mapped) { munmap(mapped, size); })};
 }
 
-Status WriteFile(const Path& path, Bytes bytes) {
+Status WriteFile(const Path& path, Bytes bytes, Bytes rest) {
+  const auto fill = [&](const Descriptor& to) {
+    return WriteAll(to.get(), bytes) && WriteAll(to.get(), rest);
+  };
   struct stat old {};
   const bool exists = stat(path.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) {
     // Renaming onto /dev/stdout or a pipe would replace it.
     const Descriptor stream(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-    if (!stream || !WriteAll(stream.get(), bytes)) return SystemError("write", path);
+    if (!stream || !fill(stream)) return SystemError("write", path);
     return {};
   }
   std::error_code error;
@@ -79,7 +82,7 @@ Status WriteFile(const Path& path, Bytes bytes) {
   const Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (!file) return SystemError("write", path);
   // Only where it replaces a file is there something that a power cut could lose.
-  if (WriteAll(file.get(), bytes) &&
+  if (fill(file) &&
       (!exists || (fchmod(file.get(), old.st_mode & 0777) == 0 && fsync(file.get()) == 0)) &&
       std::rename(temporary.c_str(), target.c_str()) == 0) {
     return {};

@@ -15,8 +15,8 @@ using Path = std::filesystem::path;
 // Maps a regular file, and reads a pipe to its end.
 [[nodiscard]] Result<SharedBytes> ReadFile(const Path& path);
 
-// Leaves `path` either as it was or with all of `bytes`. Follows a symbolic link.
-[[nodiscard]] Status WriteFile(const Path& path, Bytes bytes);
+// Leaves `path` either as it was or with all of `bytes` and then `rest`. Follows a symbolic link.
+[[nodiscard]] Status WriteFile(const Path& path, Bytes bytes, Bytes rest = {});
 [[nodiscard]] inline Status WriteFile(const Path& path, std::string_view text) {
   return WriteFile(path, AsBytes(text));
 }

@@ -142,19 +142,15 @@ Result<NpyArray> NpyArrayOf(DataType type, const Shape& shape, SharedBytes data)
   return NpyArray{kind, facts.bits / 8U, shape, std::move(data)};
 }
 
-Buffer WriteNpy(const NpyArray& array) {
+std::string NpyHeader(const NpyArray& array) {
   std::string sizes;
   for (const Dim dim : array.shape.dims()) sizes += fmt::format("{},", *dim);
   std::string header = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}), }}",
                                    array.width == 1 ? '|' : '<', array.kind, array.width, sizes);
   // The data starts at a multiple of 64.
   header.append(63 - (kMagic.size() + 4 + header.size()) % 64, ' ') += '\n';
-  const std::string start =
-      fmt::format("{}{:c}{:c}{:c}{:c}{}", kMagic, 1, 0, static_cast<char>(header.size()),
-                  static_cast<char>(header.size() >> 8), header);
-  Buffer file = Copy(AsBytes(start));
-  file.insert(file.end(), array.data.view.begin(), array.data.view.end());
-  return file;
+  return fmt::format("{}{:c}{:c}{:c}{:c}{}", kMagic, 1, 0, static_cast<char>(header.size()),
+                     static_cast<char>(header.size() >> 8), header);
 }
 
 }  // namespace tensorvet

@@ -28,6 +28,7 @@ struct NpyArray {
 // The array that holds stored values of `type`. Fails for widths that NumPy lacks.
 [[nodiscard]] Result<NpyArray> NpyArrayOf(DataType type, const Shape& shape, SharedBytes data = {});
 
-Buffer WriteNpy(const NpyArray& array);
+// A .npy file is this, and then the array's data.
+std::string NpyHeader(const NpyArray& array);
 
 }  // namespace tensorvet

@@ -1,8 +1,7 @@
 #include "tensorvet/evaluator.h"
 
-#include <hwy/aligned_allocator.h>
-
 #include <algorithm>
+#include <cstdlib>
 
 #include "lib/eval/plan.h"
 
@@ -19,7 +18,9 @@ class Evaluator::Program {
 
   Status Allocate() {
     for (const uint64_t size : plan_.buffer_sizes) {
-      buffers_.push_back(hwy::AllocateAligned<uint8_t>(size + 1));
+      constexpr size_t kCacheLine = 64;
+      buffers_.emplace_back(std::aligned_alloc(kCacheLine, (size / kCacheLine + 1) * kCacheLine),
+                            &std::free);
       if (!buffers_.back())
         return Fail(ErrorKind::kUnsupported, "there is no memory for a result of {} bytes", size);
     }
@@ -83,7 +84,7 @@ class Evaluator::Program {
 
   void RunStep(const eval::Step& step) {
     const size_t width = FactsOf(step.kernel.type).bits / 8U;
-    uint8_t* memory = buffers_[step.buffer].get();
+    auto* memory = static_cast<uint8_t*>(buffers_[step.buffer].get());
     Value& result = values_[step.result];
     result.data = memory;
     result.undefined.clear();
@@ -91,8 +92,7 @@ class Evaluator::Program {
     const Value& b = values_[step.operands[1]];
     step.tiling.ForEachTile(
         {a.data, b.data}, width, [&](const void* x, const void* y, uint64_t first, size_t count) {
-          eval::RunKernel(step.kernel,
-                          {x, y, memory + first * width, count, first, &result.undefined});
+          run_kernel_(step.kernel, {x, y, memory + first * width, count, first, &result.undefined});
         });
     if (!a.undefined.empty() || !b.undefined.empty()) InheritUndefined(step);
   }
@@ -123,7 +123,8 @@ class Evaluator::Program {
   Graph graph_;
   eval::Plan plan_;
   std::vector<Value> values_;
-  std::vector<hwy::AlignedFreeUniquePtr<uint8_t[]>> buffers_;
+  std::vector<std::unique_ptr<void, void (*)(void*)>> buffers_;
+  decltype(eval::InstructionSet::run) run_kernel_ = eval::InstructionSets().front().run;
 };
 
 Result<Evaluator> Evaluator::Plan(const Graph& graph, std::span<const Shape> input_shapes) {

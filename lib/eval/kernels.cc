@@ -218,10 +218,26 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tensorvet::eval {
 
-HWY_EXPORT(Dispatch);
-
-void RunKernel(const Kernel& kernel, const Batch& batch) {
-  HWY_DYNAMIC_DISPATCH(Dispatch)(kernel, batch);
+// Highway's own dispatch needs its shared library, whose release 1.0 calibrates a timer as it
+// loads. That takes three times as long as the rest of a short command.
+const std::vector<InstructionSet>& InstructionSets() {
+  static const std::vector<InstructionSet> sets = [] {
+    std::vector<InstructionSet> all;
+#if HWY_ARCH_X86
+    __builtin_cpu_init();
+    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512bw"))
+      all.push_back({"AVX-512", HWY_CHOOSE_AVX3(Dispatch)});
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+        __builtin_cpu_supports("fma"))
+      all.push_back({"AVX2", HWY_CHOOSE_AVX2(Dispatch)});
+    if (__builtin_cpu_supports("sse4.2")) all.push_back({"SSE4", HWY_CHOOSE_SSE4(Dispatch)});
+#endif
+    all.push_back({"baseline", &HWY_STATIC_DISPATCH(Dispatch)});
+    std::erase_if(all, [](const InstructionSet& set) { return set.run == nullptr; });
+    return all;
+  }();
+  return sets;
 }
 
 }  // namespace tensorvet::eval

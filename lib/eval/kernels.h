@@ -35,6 +35,12 @@ struct Batch {
   std::vector<uint64_t>* undefined;  // Receives the indices that have no defined value.
 };
 
-void RunKernel(const Kernel& kernel, const Batch& batch);
+struct InstructionSet {
+  const char* name;
+  void (*run)(const Kernel& kernel, const Batch& batch);
+};
+
+// Those that this processor has, the fastest first.
+const std::vector<InstructionSet>& InstructionSets();
 
 }  // namespace tensorvet::eval

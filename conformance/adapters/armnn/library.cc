@@ -9,11 +9,6 @@
 namespace tensorvet::armnn_peer {
 namespace {
 
-armnn::IRuntime& Runtime() {
-  static const armnn::IRuntimePtr runtime = armnn::IRuntime::Create({});
-  return *runtime;
-}
-
 bool IsDynamic(const kit::Tensor& tensor) {
   return !tensor.shape ||
          std::count(tensor.shape->begin(), tensor.shape->end(), kit::kUnknownSize) > 0;
@@ -39,6 +34,11 @@ armnn::IOptimizedNetworkPtr Optimize(const armnn::INetwork& network, bool infer)
 }
 
 }  // namespace
+
+armnn::IRuntime& Runtime() {
+  static const armnn::IRuntimePtr runtime = armnn::IRuntime::Create({});
+  return *runtime;
+}
 
 std::string Release() {
   constexpr const char* kFrom22[] = {"20.08", "20.11", "21.02", "21.05", "21.08", "21.11",

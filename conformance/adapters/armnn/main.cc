@@ -15,6 +15,8 @@ int main(int argc, char** argv) {
   adapter.evaluate = [](const Request& request) {
     return Session(*Load(request.file)).Run(request.inputs);
   };
+  // Loaded here, the backends outlive each crash.
+  Runtime();
   adapter.forks = true;
   return tensorvet::kit::Serve(adapter);
 }

@@ -20,6 +20,9 @@ namespace tensorvet::armnn_peer {
 // "20.08". Releases after 23.08 share its major number, and give that.
 std::string Release();
 
+// The first call loads the backends.
+armnn::IRuntime& Runtime();
+
 kit::Tensor Describe(const armnn::TensorInfo& info);
 armnn::TensorInfo InfoOf(const kit::Tensor& tensor);
 
