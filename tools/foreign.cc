@@ -25,6 +25,7 @@ constexpr Signature kSignatures[] = {
     {0, "\x1f\x8b", ErrorKind::kUnsupported, "gzip-compressed; unpack it first"},
     {0, "version https://git-lfs", ErrorKind::kMalformed,
      "a Git LFS pointer; run `git lfs pull` to get the model"},
+    {0, "\x1b[", ErrorKind::kMalformed, "text with a terminal's colour codes; save it without them"},
     {0, "<!DOCTYPE", ErrorKind::kMalformed, "a web page, probably from a failed download"},
     {0, "<!doctype", ErrorKind::kMalformed, "a web page, probably from a failed download"},
     {0, "<html", ErrorKind::kMalformed, "a web page, probably from a failed download"},

@@ -203,6 +203,7 @@ TEST(Load, SaysWhatAFileIsWhenItIsNoModel) {
       {"\x1c\0\0\0TFL3\0\0"sv, ErrorKind::kUnsupported, "TFLite"},
       {"\x08\x07\x12\x07pytorch", ErrorKind::kUnsupported, "ONNX"},
       {"version https://git-lfs.github.com/spec/v1\n", ErrorKind::kMalformed, "Git LFS"},
+      {"\x1b[1;39m{", ErrorKind::kMalformed, "colour codes"},
       {"<!DOCTYPE html>", ErrorKind::kMalformed, "web page"},
       {"\xff\xfe{\0"sv, ErrorKind::kUnsupported, "UTF-16"},
       {"{\"a\": 1}", ErrorKind::kMalformed, "JSON, but no model"},
