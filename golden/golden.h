@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "tensorvet/generation.h"
 #include "tools/files.h"
 
 namespace tensorvet::golden {
@@ -17,6 +18,9 @@ inline constexpr std::string_view kReadingSuffix = ".reading";
 // Every file of golden/generated, by its path from there. For each model in golden/sources: what
 // `check` says of it; and for each generation, the file and its reading, or the refusal.
 [[nodiscard]] Result<std::map<Path, std::string>> Generate(const Path& sources);
+
+// A table of the format's stored numbers, with a column for each generation.
+std::string NumbersOf(Format format);
 
 // Sorted, and relative to `folder`.
 std::vector<Path> FilesIn(const Path& folder);

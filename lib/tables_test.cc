@@ -2,6 +2,7 @@
 #include <cmath>
 #include <set>
 
+#include "lib/armnn/numbers.h"
 #include "lib/testing.h"
 #include "tensorvet/element.h"
 #include "tensorvet/rules.h"
@@ -112,6 +113,11 @@ TEST(Rules, HaveDistinctIdsAndAreFoundByThem) {
   }
   EXPECT_EQ(FindRule("shape"), nullptr);
   EXPECT_EQ(NameOf(Level::kRecommended), "recommended");
+}
+
+TEST(BinaryOperation, IsFoundByItsNameAlone) {
+  EXPECT_EQ(armnn::BinaryOfName(armnn::BinaryOfNumber(0)->name), armnn::BinaryOfNumber(0));
+  EXPECT_EQ(armnn::BinaryOfName("Frobnicate"), nullptr);
 }
 
 TEST(NodeKind, IsFoundByItsName) {

@@ -63,6 +63,38 @@ TEST(Translate, RefusesAnIdentityThatDoesMoreThanRename) {
   }
 }
 
+TEST(Translate, GivesEachOutputOfAnOperatorItsOwnSlot) {
+  GraphBuilder g(Format::kTosa);
+  const TensorId x = g.Input("x", {kI32, {1}});
+  const TensorId first = g.AddTensor(StatedTensor({kI32, {1}}));
+  const TensorId second = g.AddTensor(StatedTensor({kI32, {1}}));
+  const NodeId node = g.AddNode({.op = "FFT2D"}, {x}, {first, second});
+  const StatedGraph respelt = Respell(g.graph(), NewestOf(Format::kArmnn));
+  EXPECT_EQ(std::pair(respelt.tensors[first].owner, respelt.tensors[first].slot),
+            std::pair(node, 0U));
+  EXPECT_EQ(std::pair(respelt.tensors[second].owner, respelt.tensors[second].slot),
+            std::pair(node, 1U));
+}
+
+TEST(Translate, LeavesDanglingOperandsDangling) {
+  for (const Format format : {Format::kArmnn, Format::kTosa}) {
+    GraphBuilder g(format);
+    const TensorId x = g.Input("x", {kF32, {1}});
+    g.Output("out",
+             g.Apply(NodeKind::kIdentity, "y",
+                     {g.Apply(NodeKind::kMultiply, "m", {x, x, x}, {kF32, {1}})}, {kF32, {1}}));
+    for (size_t cut = 0; cut < g.graph().operands.size(); ++cut) {
+      StatedGraph graph = g.graph();
+      graph.operands[cut].tensor = kNoId;
+      for (const char* target : {"24.11", "0.80", "1.1"}) {
+        const StatedGraph respelt = Respell(graph, *Ok(FindGeneration(target)));
+        EXPECT_THAT(respelt.operands, testing::Contains(testing::Field(&Operand::tensor, kNoId)))
+            << cut << " as " << target;
+      }
+    }
+  }
+}
+
 TEST(Translate, RefusesFloatDivisionSinceTosaWouldRoundTwice) {
   GraphBuilder g(Format::kArmnn);
   const TensorId x = g.Input("x", {kF32, {1}});

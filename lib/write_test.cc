@@ -206,6 +206,41 @@ TEST(Graph, IsNotMadeFromWhatIsIncompleteOrInconsistent) {
   }
 }
 
+TEST(GraphBuilder, NumbersEachBlocksBindingsFromZero) {
+  GraphBuilder g(Format::kTosa);
+  for (const char* block : {"second", "third"}) {
+    g.Output("", g.Input("x", {kF32, {1}}));
+    g.StartBlock({block, block});
+  }
+  EXPECT_THAT(g.graph().nodes, testing::Each(testing::Field(&Node::binding, 0)));
+}
+
+TEST(Write, KeepsAShapeValueThatTheShapeTableCannotHoldAsATensor) {
+  const std::pair<Shape, std::string_view> rows[] = {{{kUnknown}, ""}, {{1}, "v"}, {{1, 1}, ""}};
+  for (const auto& row : rows) {
+    const Reading reading = Ok(Read(Ok(WrittenFor("1.1", [&](GraphBuilder& g) {
+      g.graph().tensors[g.Input("s", {kShape, row.first})].label = row.second;
+    }))));
+    EXPECT_EQ(reading.stated().tensors[0].shape, row.first);
+    EXPECT_EQ(reading.stated().tensors[0].label, row.second);
+  }
+}
+
+TEST(Losses, NameWhatOnlyAGraphInMemoryCanHave) {
+  const std::tuple<const char*, std::function<void(StatedGraph&)>, const char*> rows[] = {
+      {"24.11", [](StatedGraph& g) { g.tensors[0].type.reset(); }, "no type or no shape"},
+      {"24.11", [](StatedGraph& g) { g.tensors[0].shape.reset(); }, "no type or no shape"},
+      {"24.11", [](StatedGraph& g) { g.blocks[0].name = "other"; }, "blocks other than"},
+      {"1.1", [](StatedGraph& g) { g.nodes[0].name = "line 3"; }, "has the location"},
+      {"0.50", [](StatedGraph& g) { g.blocks.emplace_back(); }, "regions other than"}};
+  for (const auto& [name, change, loss] : rows) {
+    const Generation& generation = *Ok(FindGeneration(name));
+    StatedGraph graph = Ok(Made(generation.format, Through({kF32, {1}}))).stated();
+    change(graph);
+    EXPECT_THAT(Losses(graph, generation), testing::ElementsAre(testing::HasSubstr(loss)));
+  }
+}
+
 TEST(Graph, NamesItsViolations) {
   EXPECT_THAT(
       Made(Format::kTosa, Through({kF32, {0x80000000}})),

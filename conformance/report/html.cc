@@ -22,7 +22,7 @@ th, td { text-align: left; padding: .3rem .6rem; border-bottom: 1px solid var(--
 thead th { position: sticky; top: 0; background: Canvas; }
 .grid { table-layout: fixed; }
 .grid tbody th, code, pre { font: 13px/1.5 ui-monospace, monospace; }
-.grid a { color: inherit; display: block; }
+.grid a { color: inherit; display: block; font-size: 13px; white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }
 .passed { background: var(--pass); } .known { background: var(--known); } .failed { background: var(--fail); }
 .none, small { color: GrayText; }
 details { border: 1px solid var(--line); border-radius: 6px; margin: .5rem 0; }
@@ -59,8 +59,10 @@ void AddCell(xml_node row, const Report& report, size_t report_index, const std:
   for (size_t i = 0; i < report.findings.size(); ++i) {
     const Finding& finding = report.findings[i];
     if (!finding.cases_by_rule.contains(rule)) continue;
-    Add(cell, "a", fmt::format("{}: {}", finding.kind, finding.cause)).append_attribute("href") =
-        ("#" + AnchorOf(report_index, i)).c_str();
+    const std::string text = fmt::format("{}: {}", finding.kind, finding.cause);
+    xml_node link = Add(cell, "a", text);
+    link.append_attribute("href") = ("#" + AnchorOf(report_index, i)).c_str();
+    link.append_attribute("title") = text.c_str();
   }
 }
 

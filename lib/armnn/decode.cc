@@ -95,6 +95,7 @@ class Decoder {
                               "layer_type is {}, which no release up to {} defines", tag,
                               NewestOf(Format::kArmnn).name);
     }
+    state_.NoteNewerFields(any, fbs::AnyLayer::VT_LAYER);
     const Table layer = any.Child(fbs::AnyLayer::VT_LAYER);
     Table base = layer.Child(kBaseField);
     const NodeKind kind = KindOfTag(tag);

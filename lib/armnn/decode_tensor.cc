@@ -104,6 +104,7 @@ std::optional<Bytes> Payload(DecodeState& state, const wire::Table& constant,
   state.NoteNewerFields(constant, fbs::ConstTensor::VT_DATA);
   const auto tag = constant.Scalar<uint8_t>(fbs::ConstTensor::VT_DATA_TYPE);
   const wire::Table table = constant.Child(fbs::ConstTensor::VT_DATA);
+  state.NoteNewerFields(table, fbs::ByteData::VT_DATA);
   if (tag > fbs::ConstTensorData_MAX) {
     state.findings.AtTensor(Rule::kEnumKnown, id, "data_type is {}, which no release defines", tag);
     return std::nullopt;

@@ -64,6 +64,7 @@ class Decoder {
           fmt::format("the file asks its reader for the features {:#x}", features));
     }
     state_.NoteOtherFields(root, fbs::TosaGraph::VT_COMPATIBILITY);
+    state_.NoteOtherFields(root.Child(fbs::TosaGraph::VT_VERSION), fbs::Version::VT__DRAFT);
   }
 
   std::string_view RequiredName(const Table& table, wire::Field field, std::string_view owner) {

@@ -90,7 +90,9 @@ void DecodeOperator(DecodeState& state, const wire::Table& table, NodeId id) {
   node.tag = table.Scalar<uint8_t>(Stored::VT_ATTRIBUTE_TYPE);
   const wire::Table attribute = table.Child(Stored::VT_ATTRIBUTE);
   if (generation.Has(Feature::kLocation)) {
-    node.name = table.Child(Stored::VT_LOCATION).String(fbs::OpLocation::VT_TEXT).value_or("");
+    const wire::Table location = table.Child(Stored::VT_LOCATION);
+    node.name = location.String(fbs::OpLocation::VT_TEXT).value_or("");
+    state.NoteOtherFields(location, fbs::OpLocation::VT_TEXT);
   }
   // Up to 0.30 the slots after outputs held zero points.
   state.NoteOtherFields(

@@ -151,6 +151,15 @@ TEST(TosaGenerations, LayoutsOlderThanAnyReleaseAreRefusedByName) {
   }
 }
 
+TEST(TosaOperators, AMultiplyWithAWrongCountOfInputsIsReportedOnce) {
+  for (const size_t inputs : {0U, 1U, 2U, 4U}) {
+    const Reading reading = Ok(Read(
+        File{.version = Version{1, 0, 0, false}, .op = 28, .tag = 28, .inputs = inputs}.Bytes()));
+    ASSERT_EQ(reading.violations().size(), 1U) << inputs;
+    EXPECT_EQ(reading.violations()[0].rule, Rule::kGraphSlots);
+  }
+}
+
 TEST(TosaData, OutsideTheBufferIsReadInPlaceUnlessItIsAlsoInside) {
   File file{.op = 67, .tag = 67, .inputs = 0, .outside = {1, 2, 3, 4}, .offset = 1000};
   EXPECT_EQ(Copy(*Ok(Read(file.Bytes())).stated().tensors[0].data), file.outside);

@@ -1,7 +1,6 @@
 #include "lib/wire/reader.h"
 
 #include "lib/testing.h"
-#include "lib/wire/writer.h"
 
 namespace tensorvet::wire {
 namespace {
@@ -73,21 +72,6 @@ TEST(WireReader, StopsAtItsBudgetAndKeepsTheFirstError) {
   EXPECT_FALSE(reader.Root());
   EXPECT_THAT(reader.status(),
               FailsWith(ErrorKind::kUnsupported, "these 32 bytes stand for over 16 times as many"));
-}
-
-TEST(WireWriter, PointsIntoTheOldBufferAndKeepsItsAlignment) {
-  Buffer old = Sound();
-  old.resize(36);
-  Writer writer(old, 0);
-  const Ref reused = writer.Data(Bytes(old).subspan(28, 3), 1, 1);
-  EXPECT_EQ(reused.o, writer.Old(24).o);
-  EXPECT_NE(writer.Data(Bytes(old).subspan(28, 2), 1, 1).o, reused.o);
-  const SharedBytes bytes =
-      writer.Seal(writer.OffsetTable({{kText, reused}, {kNumber, writer.Old(12)}}), nullptr);
-  EXPECT_EQ(AsText(bytes.view).find(AsText(old)) % 8, 0U);
-  Reader reader(bytes.view);
-  EXPECT_EQ(reader.Root().String(kText), "abc");
-  EXPECT_EQ(reader.Root().Child(kNumber).Scalar<uint32_t>(kNumber), 42U);
 }
 
 }  // namespace

@@ -1,0 +1,103 @@
+// The codecs' tables, as the codecs see them. Stored files depend on every cell.
+#include "lib/armnn/numbers.h"
+
+#include "golden/golden.h"
+#include "lib/tosa/numbers.h"
+#include "tools/text.h"
+
+namespace tensorvet::golden {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+// A row with a cell for each generation, unless all are empty.
+void AddRow(Rows& rows, Format format, const std::string& title, auto cell) {
+  std::vector row{title};
+  bool any = false;
+  for (const Generation& generation : GenerationsOf(format)) {
+    const std::string text(cell(generation));
+    any = any || !text.empty();
+    row.push_back(text.empty() ? "-" : text);
+  }
+  if (any) rows.push_back(std::move(row));
+}
+
+void AddArmnnRows(Rows& rows) {
+  const auto since = [&](const std::string& title, int order) {
+    AddRow(rows, Format::kArmnn, title,
+           [&](const Generation& g) { return g.order >= order ? "yes" : ""; });
+  };
+  for (int number = INT8_MIN; number <= INT8_MAX; ++number) {
+    if (const auto* type = armnn::TypeOfNumber(static_cast<int8_t>(number)))
+      since(fmt::format("dataType {} {}, payload {}", number, NameOf(type->type),
+                        armnn::PayloadTagOf(type->type)),
+            type->since);
+  }
+  for (int number = INT8_MIN; number <= INT8_MAX; ++number) {
+    if (const auto* binary = armnn::BinaryOfNumber(static_cast<int8_t>(number)))
+      since(fmt::format("operation {} {}", number, binary->name),
+            armnn::BinaryOfName(binary->name)->since);
+  }
+  for (uint8_t tag = 0; tag < UINT8_MAX; ++tag) {
+    const armnn::LayerFacts* layer = armnn::LayerOfTag(tag);
+    if (!layer) continue;
+    since(fmt::format("layer {} {}, layerType {}", armnn::TagOfLayer(layer->name), layer->name,
+                      static_cast<uint32_t>(layer->layer_type)),
+          layer->since);
+    for (const bool as_inputs : {false, true}) {
+      if (const auto change = armnn::WeightsChangeOf(tag, as_inputs))
+        since(as_inputs ? "  new weights, as inputs" : "  new weights, as fields", *change);
+    }
+  }
+}
+
+void AddTosaRows(Rows& rows) {
+  std::map<std::string, std::map<const Generation*, std::string>> cells;
+  for (const Generation& g : GenerationsOf(Format::kTosa)) {
+    for (uint8_t number = 0; number < UINT8_MAX; ++number) {
+      if (const auto* type = tosa::TypeOfNumber(number, g))
+        cells[fmt::format("type name {}", type->name)][&g] = std::to_string(number);
+      if (const auto* op = tosa::OperatorOfNumber(number, g)) {
+        cells[fmt::format(
+            "op/tag {}{}", op->name,
+            op->elementwise_inputs == 0 ? "" : fmt::format("({})", op->elementwise_inputs))][&g] =
+            fmt::format("{}/{}", number, tosa::TagOfOperator(*op, g));
+      }
+      if (const std::string_view name = tosa::AttributeOfTag(number, g); !name.empty())
+        cells[fmt::format("tag {}", name)][&g] = std::to_string(number);
+    }
+    if (!g.writable) continue;
+    const tosa::Version stamp = tosa::StampOf(g);
+    cells["stamp"][&g] =
+        fmt::format("{}.{}.{}{}", stamp.major, stamp.minor, stamp.patch, stamp.draft ? "d" : "");
+  }
+  for (auto& row : cells)
+    AddRow(rows, Format::kTosa, row.first, [&](const Generation& g) { return row.second[&g]; });
+}
+
+}  // namespace
+
+std::string NumbersOf(Format format) {
+  Rows rows;
+  AddRow(rows, format, "generation", [](const Generation& g) { return g.name; });
+  AddRow(rows, format, "family", [](const Generation& g) { return g.family; });
+  AddRow(rows, format, "features",
+         [](const Generation& g) { return fmt::format("{:x}", g.features); });
+  for (const TypeFacts& type : AllTypes()) {
+    const char* kind = IsFloat(type.type)       ? "float"
+                       : IsQuantized(type.type) ? "quantized"
+                                                : "integer";
+    AddRow(rows, format,
+           fmt::format("type {}, {} {}-bit {}", type.name, type.is_signed ? "signed" : "unsigned",
+                       type.bits, kind),
+           [&](const Generation& g) {
+             if (!g.Has(type.type)) return std::string();
+             return format == Format::kTosa ? std::to_string(tosa::NumberOfType(type.type, g))
+                                            : std::to_string(armnn::NumberOfType(type.type, g));
+           });
+  }
+  (format == Format::kTosa ? AddTosaRows : AddArmnnRows)(rows);
+  return Columns(rows);
+}
+
+}  // namespace tensorvet::golden

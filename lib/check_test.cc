@@ -1,0 +1,116 @@
+// The edges of the rules, on graphs that no single injected fault gives.
+#include "lib/check.h"
+
+#include <cmath>
+
+#include "lib/testing.h"
+#include "tensorvet/graph.h"
+#include "tensorvet/graph_builder.h"
+
+namespace tensorvet {
+namespace {
+
+using enum DataType;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+std::vector<std::string> Details(GraphBuilder& builder) {
+  std::vector<std::string> details;
+  for (const Violation& violation : Check(builder.graph())) details.push_back(violation.detail);
+  return details;
+}
+
+std::vector<std::string> DivisionDetails(Format format, DataType type, const Shape& a,
+                                         const Shape& b, const Shape& result) {
+  GraphBuilder g(format);
+  const TensorId x = g.Input("a", {type, a});
+  g.Division("y", x, g.Input("b", {type, b}), {type, result});
+  return Details(g);
+}
+
+TEST(Check, EachFormatDividesItsOwnTypes) {
+  const auto divisible = [](Format format) {
+    std::vector<DataType> types;
+    for (const TypeFacts& facts : AllTypes()) {
+      if (DivisionDetails(format, facts.type, {1}, {1}, {1}).empty()) types.push_back(facts.type);
+    }
+    return types;
+  };
+  EXPECT_THAT(divisible(Format::kArmnn),
+              ElementsAre(kI32, kF16, kF32, kQAsymmU8, kQAsymmS8, kQSymmS16));
+  EXPECT_THAT(divisible(Format::kTosa), ElementsAre(kI32, kI64, kShape));
+}
+
+TEST(Check, OnlyArmnnMayStateTheQuotientOfScalarsAsOneElement) {
+  EXPECT_THAT(DivisionDetails(Format::kArmnn, kI32, {}, {}, {1}), IsEmpty());
+  EXPECT_THAT(DivisionDetails(Format::kArmnn, kI32, {}, {}, {2}),
+              ElementsAre("its operands give shape [], but its result is [2]"));
+  EXPECT_THAT(DivisionDetails(Format::kArmnn, kI32, {2}, {}, {1}),
+              ElementsAre("its operands give shape [2], but its result is [1]"));
+  EXPECT_THAT(DivisionDetails(Format::kTosa, kI32, {}, {}, {1}),
+              ElementsAre("its operands give shape [], but its result is [1]"));
+}
+
+TEST(Check, TosaNeedsEqualRanksOnlyWhereBothAreKnown) {
+  EXPECT_THAT(DivisionDetails(Format::kTosa, kI32, Shape::Unranked(), {2}, {2}), IsEmpty());
+  EXPECT_THAT(DivisionDetails(Format::kTosa, kI32, {2}, Shape::Unranked(), {2}), IsEmpty());
+  EXPECT_THAT(DivisionDetails(Format::kTosa, kI32, {1, 2}, {2}, {1, 2}),
+              ElementsAre("shapes [1,2] and [2] do not broadcast"));
+}
+
+TEST(Check, AnOverrideIsMeasuredOnlyWhereBothSizesAreKnown) {
+  const auto details = [](const Shape& produced, const Shape& seen) {
+    GraphBuilder g(Format::kArmnn);
+    g.Override(g.Output("out", g.Input("x", {kF32, produced})), 0, {kF32, seen});
+    return Details(g);
+  };
+  EXPECT_THAT(details({kUnknown}, {3}), IsEmpty());
+  EXPECT_THAT(details({3}, {kUnknown}), IsEmpty());
+  EXPECT_THAT(details({3}, {2}),
+              ElementsAre("overriddenTensorInfo covers 8 bytes, but its producer has 12"));
+}
+
+TEST(Check, AVariableMayBeReadBeforeItIsWrittenAndWrittenTwice) {
+  for (const bool variable : {true, false}) {
+    GraphBuilder g(Format::kTosa);
+    Tensor stated = StatedTensor({kI32, {1}});
+    stated.name = "v";
+    stated.variable = variable;
+    const TensorId v = g.AddTensor(stated);
+    const TensorId y = g.Division("y", v, v, {kI32, {1}});
+    g.AddNode({.kind = NodeKind::kIdentity}, {y}, {v});
+    g.AddNode({.kind = NodeKind::kIdentity}, {y}, {v});
+    EXPECT_EQ(Details(g).size(), variable ? 0U : 2U);
+  }
+}
+
+TEST(Check, NamesScalesAndOffsetsThatNoArithmeticCanUse) {
+  const auto details = [](float scale, int32_t offset) {
+    GraphBuilder g(Format::kArmnn);
+    g.Input("x", Ok(TensorInfo::Make(kQAsymmS8, {1}, Quantization::PerTensor(scale, offset))));
+    return Details(g);
+  };
+  EXPECT_THAT(details(1e-45F, -128), IsEmpty());
+  EXPECT_THAT(details(1, 127), IsEmpty());
+  EXPECT_THAT(details(0, 0), ElementsAre("the scale is 0"));
+  EXPECT_THAT(details(HUGE_VALF, 0), ElementsAre("the scale is inf"));
+  EXPECT_THAT(details(1, -129), ElementsAre("quantizationOffset -129 is outside -128 to 127"));
+  EXPECT_THAT(details(1, 128), ElementsAre("quantizationOffset 128 is outside -128 to 127"));
+}
+
+TEST(Check, AConstantZeroIsConstantHasDataAndIsZero) {
+  const Buffer zero{0, 0};
+  const Buffer one{0, 1};
+  Tensor tensor;
+  tensor.constant = true;
+  EXPECT_FALSE(IsConstantZero(tensor));
+  tensor.data = one;
+  EXPECT_FALSE(IsConstantZero(tensor));
+  tensor.data = zero;
+  EXPECT_TRUE(IsConstantZero(tensor));
+  tensor.constant = false;
+  EXPECT_FALSE(IsConstantZero(tensor));
+}
+
+}  // namespace
+}  // namespace tensorvet

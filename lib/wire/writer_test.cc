@@ -1,0 +1,69 @@
+#include "lib/wire/writer.h"
+
+#include "lib/testing.h"
+
+namespace tensorvet::wire {
+namespace {
+
+constexpr Field kFirst = FieldOfSlot(0);
+constexpr Field kSecond = FieldOfSlot(1);
+constexpr Field kLast = FieldOfSlot(14);
+
+TEST(WireWriter, WritesATableWithoutItsDefaultsAndAStructWhole) {
+  Writer writer({}, 0);
+  const Ref root = writer.Table({{kFirst, writer.Text("a")},
+                                 {kSecond, 7, 7},
+                                 Word::Always(kLast, 0),
+                                 Word::Always(kLast, 9)});
+  const SharedBytes bytes = writer.Seal(root, nullptr);
+  Reader reader(bytes.view);
+  const Table table = reader.Root();
+  EXPECT_EQ(table.String(kFirst), "a");
+  EXPECT_FALSE(table.Has(kSecond));
+  EXPECT_EQ(Copy(table.Inline(kLast, 8, 4).value()), (Buffer{0, 0, 0, 0, 9, 0, 0, 0}));
+  EXPECT_TRUE(reader.ok());
+}
+
+TEST(WireWriter, SharesAVtableOnlyBetweenTablesOfOneLayout) {
+  Writer writer({}, 0);
+  const auto growth = [&](Field field) {
+    const uint32_t before = writer.GetSize();
+    writer.Table({{field, 1}});
+    return writer.GetSize() - before;
+  };
+  EXPECT_EQ(growth(kFirst), 16U);
+  EXPECT_EQ(growth(kSecond), 16U);
+  EXPECT_EQ(growth(kFirst), 8U);
+  EXPECT_EQ(growth(kSecond), 8U);
+}
+
+// A vector of 3 bytes at byte 8, then counts of 9 and of 1.
+Buffer Old() {
+  return {0, 0, 0, 0, 0, 0, 0, 0, 3, 0, 0, 0, 'a', 'b', 'c', 0, 9, 0, 0, 0, 1, 0, 0, 0, 5, 0, 0, 0};
+}
+
+TEST(WireWriter, PointsIntoTheOldBufferAndKeepsItsAlignment) {
+  const Buffer old = Old();
+  Writer writer(old, 0);
+  const Ref reused = writer.Data(Bytes(old).subspan(12, 3), 1, 1);
+  EXPECT_EQ(reused.o, writer.Old(8).o);
+  EXPECT_TRUE(writer.Old(0).IsNull());
+  const SharedBytes bytes = writer.Seal(writer.Table({{kFirst, reused}}), nullptr);
+  EXPECT_EQ(AsText(bytes.view).find(AsText(old)) % 8, 0U);
+  Reader reader(bytes.view);
+  EXPECT_EQ(reader.Root().String(kFirst), "abc");
+}
+
+TEST(WireWriter, CopiesDataThatIsNoWholeVectorOfTheOldBuffer) {
+  Buffer longer = Old();
+  longer.resize(40);
+  const std::pair<size_t, size_t> ranges[] = {{12, 2}, {13, 3}, {20, 9}, {24, 1}, {4, 0}};
+  for (const auto& [start, size] : ranges) {
+    Writer writer(Bytes(longer).first(24), 0);
+    const uint32_t before = writer.GetSize();
+    EXPECT_GT(writer.Data(Bytes(longer).subspan(start, size), 1, 1).o, before) << start;
+  }
+}
+
+}  // namespace
+}  // namespace tensorvet::wire

@@ -1,0 +1,80 @@
+// What users are told about each fault, word for word, and what becomes of a faulty graph.
+#include <fstream>
+#include <set>
+#include <sstream>
+
+#include "lib/testing.h"
+#include "properties/faults.h"
+#include "properties/graphs.h"
+#include "tensorvet/read.h"
+#include "tensorvet/translate.h"
+
+namespace tensorvet {
+namespace {
+
+Result<Reading> ReadBack(const Sample& sample) {
+  return Read(Share(Pack(sample)), sample.generation);
+}
+
+std::string MessagesOf(std::string_view title, const Sample& sample) {
+  const Result<Reading> reading = ReadBack(sample);
+  const std::string start =
+      fmt::format("{} {} {}:", NameOf(sample.generation->format), sample.generation->name, title);
+  if (!reading) return fmt::format("{}\n  {}\n", start, reading.error().message);
+  std::string text = fmt::format("{} generation {}, oldest reader {}\n", start,
+                                 reading->generation().name, reading->oldest_reader().name);
+  for (const Violation& violation : reading->violations())
+    text += "  " + violation.ToString() + "\n";
+  return text;
+}
+
+// In the newest generation that can have it.
+Sample SampleWith(const Fault& fault) {
+  std::vector<const Generation*> generations = FrozenGenerations(fault.format);
+  std::erase_if(generations, [&](const Generation* each) { return !fault.AppliesTo(*each); });
+  return FaultySample(fault, *generations.back());
+}
+
+TEST(Messages, AreThoseOnFile) {
+  std::string actual;
+  for (const Fault& fault : AllFaults()) actual += MessagesOf(fault.name, SampleWith(fault));
+  for (const Format format : {Format::kArmnn, Format::kTosa}) {
+    for (const SpellingFacts& facts : AllSpellings()) {
+      if (facts.AppliesTo(NewestOf(format)))
+        actual += MessagesOf(facts.name, {&NewestOf(format),
+                                          ConstantGraph(format, {DataType::kI32, {1}}, Buffer(4)),
+                                          {facts.spelling}});
+    }
+  }
+  std::ostringstream expected;
+  expected << std::ifstream(TENSORVET_SOURCE_DIR "/properties/messages.txt").rdbuf();
+  if (actual == expected.str()) return;
+  const std::string path = testing::TempDir() + "messages.txt";
+  std::ofstream(path) << actual;
+  EXPECT_EQ(actual, expected.str()) << "if the change is meant, copy " << path << " to properties/";
+}
+
+// `diff` respells graphs that break rules.
+TEST(Respelling, OfAFaultyGraphKeepsItsConstantData) {
+  const auto data_of = [](const StatedGraph& graph) {
+    std::multiset<Buffer> all;
+    for (const Tensor& tensor : graph.tensors) {
+      // A shift, which one generation has and another lacks.
+      if (tensor.data && tensor.data->size() != 1) all.insert(Copy(*tensor.data));
+    }
+    return all;
+  };
+  for (const Fault& fault : AllFaults()) {
+    const Result<Reading> reading = ReadBack(SampleWith(fault));
+    if (!reading) continue;
+    for (const char* name : {"24.11", "0.80", "1.1"}) {
+      const Generation& target = *Ok(FindGeneration(name));
+      const StatedGraph respelt = Respell(reading->stated(), target);
+      EXPECT_EQ(respelt.format, target.format);
+      EXPECT_EQ(data_of(respelt), data_of(reading->stated())) << fault.name << " as " << name;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tensorvet
