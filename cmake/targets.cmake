@@ -5,6 +5,10 @@ separate_arguments(tensorvet_instrument UNIX_COMMAND "${TENSORVET_INSTRUMENT}")
 function(tensorvet_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
                          $<$<BOOL:${TENSORVET_WERROR}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 gives these falsely inside its own library, for "a" + string and vector < vector.
+    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overread)
+  endif()
 endfunction()
 
 function(tensorvet_configure target)

@@ -149,13 +149,22 @@ TEST(Write, ListsTenLossesAndCountsTheRest) {
 
 TEST(Write, RefusesAFilePastTheSizeOfAFlatBuffer) {
   const Buffer shared(1 << 20);
-  const auto written = WrittenFor("24.11", [&](GraphBuilder& g) {
-    for (int i = 0; i < 2048; ++i) {
-      Tensor& tensor = g.graph().tensors[g.Constant("c", {kBool, {1 << 20}}, {})];
-      tensor.data = shared;
-    }
-  });
-  EXPECT_THAT(written, FailsWith(ErrorKind::kUnsupported, "past the limit of 2147483647"));
+  const auto written = [&](const char* generation, const TensorInfo& info) {
+    return WrittenFor(generation, [&](GraphBuilder& g) {
+      for (int i = 1000; i < 1000 + 2048; ++i)
+        g.graph().tensors[g.Constant(std::to_string(i), info, {})].data = shared;
+    });
+  };
+  // Each constant: its data, a node, a tensor, an operand, one size and one scale, and its names.
+  constexpr uint64_t kEach = (1 << 20) + 160 + 160 + 48 + 8 + 8 + 4;
+  constexpr uint64_t kBlock = 2 * 160 + 8;
+  const auto refusal = [](uint64_t bound) {
+    return FailsWith(ErrorKind::kUnsupported,
+                     fmt::format("take {} bytes, past the limit of 2147483647", bound));
+  };
+  EXPECT_THAT(written("24.11", {kBool, {1 << 20}}), refusal(2048 * kEach + kBlock));
+  EXPECT_THAT(written("0.80", {kBf16, {1 << 19}}),
+              refusal(2048 * (kEach + 4 + (1 << 20)) + kBlock));
 }
 
 TEST(Write, NeverSharesSoMuchThatOurOwnReaderRefuses) {

@@ -7,8 +7,12 @@ import pytest
 
 
 @pytest.fixture(scope="module")
-def cmake(program):
-    return program("cmake")
+def cmake(program, build):
+    """With the build's own tools, which may be the only ones on the machine."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CMAKE_GENERATOR", cached(build, "CMAKE_GENERATOR"))
+        patch.setenv("CXX", cached(build, "CMAKE_CXX_COMPILER"))
+        yield program("cmake")
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +49,6 @@ def test_the_core_alone_serves_a_program(cmake, program, prefix, build, root):
     cmake(
         *("-S", prefix / "share/tensorvet/examples/library", "-B", "build"),
         f"-DCMAKE_PREFIX_PATH={prefix}",
-        f"-DCMAKE_CXX_COMPILER={cached(build, 'CMAKE_CXX_COMPILER')}",
         f"-DCMAKE_EXE_LINKER_FLAGS={cached(build, 'TENSORVET_INSTRUMENT')}",
         *(f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("GTest", "rapidcheck")),
     )

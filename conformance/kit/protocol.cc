@@ -83,10 +83,10 @@ class Encoder {
   Blob Frame(Json header) const {
     for (const Blob* blob : blobs_) header["blobs"].push_back(blob->size());
     const std::string text = header.dump(-1, ' ', false, Json::error_handler_t::replace);
-    Blob frame;
-    for (int shift = 0; shift < 32; shift += 8)
-      frame.push_back(static_cast<uint8_t>(text.size() >> shift));
-    frame.insert(frame.end(), text.begin(), text.end());
+    Blob frame(4 + text.size());
+    for (size_t byte = 0; byte < 4; ++byte)
+      frame[byte] = static_cast<uint8_t>(text.size() >> 8 * byte);
+    text.copy(reinterpret_cast<char*>(frame.data()) + 4, text.size());
     for (const Blob* blob : blobs_) frame.insert(frame.end(), blob->begin(), blob->end());
     return frame;
   }

@@ -135,8 +135,11 @@ TEST(TosaGenerations, EachOldStampHasItsGeneration) {
                                     {100, "0.100"}}) {
     EXPECT_EQ(GenerationsStamped({0, minor, 0, false}).front()->name, name);
   }
-  for (const Version& version :
-       {Version{0, 22, 0, false}, {0, 61, 0, false}, {1, -1, 0, true}, {2, 0, 0, false}})
+  for (const Version& version : {Version{0, 22, 0, false},
+                                 {0, 61, 0, false},
+                                 {1, -1, 0, true},
+                                 {-1, 80, 0, false},
+                                 {2, 0, 0, false}})
     EXPECT_TRUE(GenerationsStamped(version).empty());
 }
 
@@ -199,6 +202,12 @@ TEST(TosaData, WideFp8ValuesAreNarrowedExactlyOrNotAtAll) {
   EXPECT_EQ(OldWidth(DataType::kFp8E4M3, *Ok(FindGeneration("G4-early"))), 4U);
   EXPECT_EQ(OldWidth(DataType::kFp8E5M2, *Ok(FindGeneration("0.100"))), 4U);
   EXPECT_FALSE(OldWidth(DataType::kFp8E5M2, *Ok(FindGeneration("G4"))));
+}
+
+TEST(TosaNumbers, FloatIsAnotherNameOfFp32) {
+  for (const Generation& generation : GenerationsOf(Format::kTosa))
+    EXPECT_EQ(TypeOfName("FLOAT", generation)->NumberIn(generation),
+              NumberOfType(DataType::kF32, generation));
 }
 
 TEST(TosaNumbers, OperatorsAndTagsMoveAsTheSchemasMovedThem) {

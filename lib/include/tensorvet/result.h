@@ -49,4 +49,4 @@ std::string Quoted(std::string_view text);
 #define TV_LET(name, expression)                                         \
   auto tv_##name = (expression);                                         \
   if (!tv_##name) return ::tl::unexpected(std::move(tv_##name.error())); \
-  auto&(name) = *tv_##name
+  auto& name = *tv_##name  // NOLINT(bugprone-macro-parentheses): it is a declaration.
