@@ -17,9 +17,10 @@ class File : public wire::Writer {
  public:
   File() : Writer({}, 1024) {}
 
-  Ref Base(uint32_t layer_type, size_t outputs = 1, std::string_view name = "x") {
-    const auto info = fbs::CreateTensorInfo(*this, CreateVector(std::vector{1U}));
-    const auto slots = CreateVector(std::vector(outputs, fbs::CreateOutputSlot(*this, 0, info)));
+  Ref Base(uint32_t layer_type, size_t outputs = 1, std::string_view name = "x", Ref info = {}) {
+    if (info.IsNull()) info = fbs::CreateTensorInfo(*this, CreateVector(std::vector{1U})).Union();
+    const auto slots =
+        CreateVector(std::vector(outputs, fbs::CreateOutputSlot(*this, 0, {info.o})));
     const Ref none = Data({}, 4, 4);
     return fbs::CreateLayerBase(*this, 0, {Text(name).o}, static_cast<fbs::LayerType>(layer_type),
                                 {none.o}, slots)
@@ -96,6 +97,34 @@ TEST(ArmnnLayers, EachTagIsReadFromItsOwnRelease) {
     const Reading reading = Ok(file.ReadWith({file.Layer(tag, file.Base(0))}));
     EXPECT_EQ(reading.stated().nodes[0].op, name);
     EXPECT_EQ(reading.oldest_reader().name, since) << name;
+  }
+}
+
+TEST(ArmnnTensors, EachFieldAloneGivesItsGenerationAndOldestReader) {
+  using Info = fbs::TensorInfo;
+  using wire::Word;
+  const std::tuple<std::function<Word(File&)>, const char*, const char*> rows[] = {
+      {[](File&) { return Word(Info::VT_QUANTIZATIONOFFSET, 3); }, "19.08", "19.08"},
+      {[](File&) { return Word(Info::VT_DATATYPE, fbs::DataType_QAsymmS8); }, "20.05", "20.05"},
+      {[](File& f) {
+         return Word(Info::VT_QUANTIZATIONSCALES, f.Data(AsBytes(std::array{2.0F}), 4, 4));
+       },
+       "20.05", "20.05"},
+      {[](File&) { return Word(Info::VT_DIMENSIONALITY, 2); }, "20.08", "20.08"},
+      {[](File&) { return Word::Always(Info::VT_DIMENSIONALITY, 0); }, "20.08", "21.02"},
+      {[](File& f) { return Word(Info::VT_DIMENSIONSPECIFICITY, f.Data(Buffer{1}, 1, 1)); },
+       "21.02", "19.08"},
+      {[](File& f) { return Word(Info::VT_DIMENSIONSPECIFICITY, f.Data(Buffer{0}, 1, 1)); },
+       "21.02", "21.02"},
+      {[](File&) { return Word(Info::VT_ISCONSTANT, 1); }, "21.08", "21.08"}};
+  for (const auto& [field, generation, oldest_reader] : rows) {
+    File file;
+    const Ref info =
+        file.Table({{Info::VT_DIMENSIONS, file.Data(AsBytes(std::array{1U}), 4, 4)}, field(file)});
+    const Reading reading = Ok(file.ReadWith({file.Layer(2, file.Base(0, 1, "x", info))}));
+    EXPECT_TRUE(reading.valid());
+    EXPECT_EQ(reading.generation().name, generation);
+    EXPECT_EQ(reading.oldest_reader().name, oldest_reader) << generation;
   }
 }
 

@@ -163,6 +163,14 @@ TEST(TosaOperators, AMultiplyWithAWrongCountOfInputsIsReportedOnce) {
   }
 }
 
+TEST(TosaOperators, TheSlotOfTheLocationIsNoLocationBefore10) {
+  const Reading old = Ok(Read(
+      File{.version = Version{0, 80, 0, false}, .op = 14, .tag = 0, .location = true}.Bytes()));
+  EXPECT_EQ(old.stated().nodes[1].name, "");
+  EXPECT_THAT(old.stated().unmodelled, ElementsAre(testing::HasSubstr("only its own generation")));
+  EXPECT_EQ(Ok(Read(File{.location = true}.Bytes())).stated().nodes[1].name, "in");
+}
+
 TEST(TosaData, OutsideTheBufferIsReadInPlaceUnlessItIsAlsoInside) {
   File file{.op = 67, .tag = 67, .inputs = 0, .outside = {1, 2, 3, 4}, .offset = 1000};
   EXPECT_EQ(Copy(*Ok(Read(file.Bytes())).stated().tensors[0].data), file.outside);

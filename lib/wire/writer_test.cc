@@ -47,6 +47,7 @@ TEST(WireWriter, PointsIntoTheOldBufferAndKeepsItsAlignment) {
   Writer writer(old, 0);
   const Ref reused = writer.Data(Bytes(old).subspan(12, 3), 1, 1);
   EXPECT_EQ(reused.o, writer.Old(8).o);
+  EXPECT_EQ(writer.Data(Bytes(old).subspan(8, 0), 1, 1).o, writer.Old(4).o);
   EXPECT_TRUE(writer.Old(0).IsNull());
   const SharedBytes bytes = writer.Seal(writer.Table({{kFirst, reused}}), nullptr);
   EXPECT_EQ(AsText(bytes.view).find(AsText(old)) % 8, 0U);
@@ -57,7 +58,8 @@ TEST(WireWriter, PointsIntoTheOldBufferAndKeepsItsAlignment) {
 TEST(WireWriter, CopiesDataThatIsNoWholeVectorOfTheOldBuffer) {
   Buffer longer = Old();
   longer.resize(40);
-  const std::pair<size_t, size_t> ranges[] = {{12, 2}, {13, 3}, {20, 9}, {24, 1}, {4, 0}};
+  const std::pair<size_t, size_t> ranges[] = {{12, 2}, {13, 3}, {14, 3}, {15, 3},
+                                              {20, 9}, {24, 1}, {4, 0}};
   for (const auto& [start, size] : ranges) {
     Writer writer(Bytes(longer).first(24), 0);
     const uint32_t before = writer.GetSize();
