@@ -76,6 +76,19 @@ TEST(Translate, GivesEachOutputOfAnOperatorItsOwnSlot) {
             std::pair(node, 1U));
 }
 
+TEST(Translate, GivesALayersNameToItsFirstOutputAlone) {
+  GraphBuilder g(Format::kArmnn);
+  const TensorInfo info(kI32, {1});
+  const TensorId x = g.Input("x", info);
+  const NodeId node =
+      g.AddNode({.name = "s", .op = "Switch"}, {x, x}, {g.AddTensor(StatedTensor(info))});
+  g.Override(node, 0, info);
+  std::vector<std::string> names;
+  for (const Tensor& tensor : Respell(g.graph(), NewestOf(Format::kTosa)).tensors)
+    names.emplace_back(tensor.name);
+  EXPECT_THAT(names, ElementsAre("x", "s", "s:input0"));
+}
+
 TEST(Translate, LeavesDanglingOperandsDangling) {
   for (const Format format : {Format::kArmnn, Format::kTosa}) {
     GraphBuilder g(format);

@@ -128,6 +128,32 @@ TEST(ArmnnTensors, EachFieldAloneGivesItsGenerationAndOldestReader) {
   }
 }
 
+TEST(ArmnnLayers, EachLstmKeepsTheWeightsInItsParameters) {
+  const std::tuple<uint8_t, size_t, const char*> rows[] = {{35, 2, "x:inputToForgetWeights"},
+                                                           {36, 1, "x:inputToInputWeights"},
+                                                           {57, 2, "x:inputToForgetWeights"}};
+  for (const auto& [tag, slot, name] : rows) {
+    File file;
+    const Ref info =
+        file.Table({{fbs::TensorInfo::VT_DIMENSIONS, file.Data(AsBytes(std::array{1U}), 4, 4)}});
+    const Ref weights =
+        file.Table({{fbs::ConstTensor::VT_INFO, info},
+                    {fbs::ConstTensor::VT_DATA_TYPE, fbs::ConstTensorData_ShortData},
+                    {fbs::ConstTensor::VT_DATA,
+                     file.Table({{fbs::ShortData::VT_DATA, file.Data(Buffer{1, 2}, 2, 2)}})}});
+    const Ref layer =
+        file.Table({{wire::FieldOfSlot(0), file.Base(0)},
+                    {wire::FieldOfSlot(slot), file.Table({{wire::FieldOfSlot(0), weights}})}});
+    const Graph graph = Ok(
+        Ok(file.ReadWith({fbs::CreateAnyLayer(file, static_cast<fbs::Layer>(tag), layer).Union()}))
+            .graph());
+    const Reading again = Ok(Read(Ok(Write(graph, NewestOf(Format::kArmnn)))));
+    ASSERT_EQ(again.stated().tensors.size(), 2U);
+    EXPECT_EQ(again.stated().TensorName(1), name);
+    EXPECT_EQ(Copy(again.stated().tensors[1].data.value()), (Buffer{1, 2}));
+  }
+}
+
 TEST(ArmnnLayers, ANewerFieldIsReadPastButNotWrittenAway) {
   File file;
   const Reading reading = Ok(file.ReadWith({file.Layer(2, file.Base(0), file.Text("new"))}));

@@ -182,6 +182,22 @@ TEST(TosaData, OutsideTheBufferIsReadInPlaceUnlessItIsAlsoInside) {
   }
 }
 
+TEST(TosaData, WideDataThatCannotBeNarrowedIsReportedOnce) {
+  const std::pair<Buffer, const char*> rows[] = {
+      {Buffer(6), "data has 6 bytes, but 2 elements of 4 bytes need 8"},
+      {Buffer(8, 1), "data holds an FP32 value that bf16 cannot hold"}};
+  for (const auto& [data, detail] : rows) {
+    const File file{.version = Version{0, 80, 0, false},
+                    .op = 64,
+                    .tag = 0,
+                    .inputs = 0,
+                    .type = 11,
+                    .data = data};
+    const Reading reading = Ok(Read(file.Bytes()));
+    EXPECT_THAT(reading.violations(), ElementsAre(testing::Field(&Violation::detail, detail)));
+  }
+}
+
 TEST(TosaData, WideFp8ValuesAreNarrowedExactlyOrNotAtAll) {
   const auto narrow = [](DataType type, float value) {
     return FromOldWidth(type, AsBytes(std::array{value}));
