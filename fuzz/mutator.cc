@@ -36,6 +36,9 @@ class Mutator {
   }
 
   Buffer Mutated() {
+    if (Below(16) == 0) {
+      if (const std::optional<Sample> alone = OneTensorAlone()) return Pack(*alone);
+    }
     Sample sample = Fresh(static_cast<Purpose>(Below(3)));
     if (sample.fault && HasGraph() && Below(2) == 0)
       sample = FaultySample(*sample.fault, *generation_, {&reading_->stated(), 1});
@@ -63,6 +66,19 @@ class Mutator {
   Sample Fresh(Purpose purpose) { return SampleOf({generation_, purpose, random_()}); }
   bool HasGraph() const {
     return reading_ && reading_->valid() && CanPack(reading_->stated(), *generation_);
+  }
+
+  // Dropping bytes breaks a file's offsets, so this is the move that makes a crash smaller.
+  std::optional<Sample> OneTensorAlone() {
+    const Result<Graph> graph = reading_.and_then(&Reading::graph);
+    if (!graph || graph->stated().tensors.empty()) return std::nullopt;
+    const auto id = static_cast<TensorId>(Below(graph->stated().tensors.size()));
+    const std::optional<Bytes> data = graph->stated().tensors[id].data;
+    const Format format = generation_->format;
+    Sample sample{generation_, data ? ConstantGraph(format, graph->InfoOf(id), *data)
+                                    : PassThroughGraph(format, graph->InfoOf(id))};
+    if (!CanPack(sample.graph, *generation_)) return std::nullopt;
+    return sample;
   }
 
   // The result need not be valid, but the frozen writers can write it.

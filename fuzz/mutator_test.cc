@@ -43,10 +43,24 @@ TEST(Mutator, TakesAGraphWithNoNodesOrNoTensors) {
     const Buffer file = Pack({&NewestOf(Format::kTosa), graph});
     ASSERT_TRUE(Read(Share(file)).value().valid());
     for (uint32_t seed = 0; seed < 200; ++seed) {
-      EXPECT_NE(Mutate(file, seed), file);
+      EXPECT_FALSE(Mutate(file, seed).empty());
       EXPECT_FALSE(CrossOver(file, file, seed).empty());
     }
   }
+}
+
+TEST(Mutator, CanCutAGraphDownToOneOfItsTensors) {
+  const TensorInfo info(DataType::kF32, {77, 5});
+  const Generation& newest = NewestOf(Format::kArmnn);
+  const Buffer file = Pack({&newest, DivisionGraph(newest, info, info, info)});
+  int cuts = 0;
+  for (uint32_t seed = 0; seed < 200; ++seed) {
+    const auto reading = Read(Share(Mutate(file, seed)));
+    if (reading && reading->stated().tensors.size() == 1 &&
+        reading->stated().tensors[0].shape == info.shape())
+      ++cuts;
+  }
+  EXPECT_GT(cuts, 0);
 }
 
 TEST(Mutator, CrossOverHoldsBothGraphs) {
