@@ -29,8 +29,9 @@ class Mutator {
   Mutator(Bytes file, uint32_t seed) : random_(seed), reading_(Read(Share(Copy(file)))) {
     const bool is_tosa = reading_ ? reading_->stated().format == Format::kTosa
                                   : wire::Reader(file).HasIdentifier("TOSA");
+    const bool changes_format = Below(32) == 0;
     const std::vector<const Generation*> generations =
-        FrozenGenerations(is_tosa ? Format::kTosa : Format::kArmnn);
+        FrozenGenerations(is_tosa != changes_format ? Format::kTosa : Format::kArmnn);
     // Newer generations hold more, so they are picked more often.
     generation_ = generations[std::max(Below(generations.size()), Below(generations.size()))];
   }

@@ -1,4 +1,4 @@
-// Mutates a model as a graph, with parts from the shared generators, and keeps its format.
+// Mutates a model as a graph, with parts from the shared generators, and seldom changes its format.
 #pragma once
 
 #include <cstdint>

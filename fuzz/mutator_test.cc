@@ -15,21 +15,24 @@ Buffer FileWith(Format format, std::string_view name) {
   return Pack({&NewestOf(format), PassThroughGraph(format, {DataType::kF32, {2}}, name)});
 }
 
-TEST(Mutator, KeepsTheFormatAndGivesValidAndInvalidFiles) {
+TEST(Mutator, SeldomChangesTheFormatAndGivesValidAndInvalidFiles) {
   for (const Format format : {Format::kArmnn, Format::kTosa}) {
     std::set<Buffer> distinct;
     std::set<bool> verdicts;
+    int changes = 0;
     for (uint32_t seed = 0; seed < 200; ++seed) {
       const Buffer mutated = Mutate(FileWith(format, "x"), seed);
       EXPECT_EQ(mutated, Mutate(FileWith(format, "x"), seed));
       distinct.insert(mutated);
       const auto readings = ReadAll(Share(mutated));
       if (!readings) continue;
-      EXPECT_EQ(readings->front().stated().format, format);
+      changes += readings->front().stated().format != format ? 1 : 0;
       verdicts.insert(readings->front().valid());
     }
     EXPECT_GT(distinct.size(), 150U);
     EXPECT_EQ(verdicts.size(), 2U);
+    EXPECT_GT(changes, 0);
+    EXPECT_LT(changes, 20);
   }
 }
 
@@ -42,10 +45,12 @@ TEST(Mutator, TakesAGraphWithNoNodesOrNoTensors) {
   for (const StatedGraph& graph : {empty, builder.Finish()}) {
     const Buffer file = Pack({&NewestOf(Format::kTosa), graph});
     ASSERT_TRUE(Read(Share(file)).value().valid());
+    std::set<Buffer> distinct;
     for (uint32_t seed = 0; seed < 200; ++seed) {
-      EXPECT_FALSE(Mutate(file, seed).empty());
-      EXPECT_FALSE(CrossOver(file, file, seed).empty());
+      distinct.insert(Mutate(file, seed));
+      distinct.insert(CrossOver(file, file, seed));
     }
+    EXPECT_GT(distinct.size(), 150U);
   }
 }
 

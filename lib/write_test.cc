@@ -177,6 +177,17 @@ TEST(Write, NeverSharesSoMuchThatOurOwnReaderRefuses) {
   }
 }
 
+TEST(Write, SharesOutputSlotsOnlyBetweenLayersWithOneOutput) {
+  const Reading reading = Ok(Read(Ok(WrittenFor("24.11", [](GraphBuilder& g) {
+    const TensorId x = g.Input("x", {kF32, {2}});
+    const TensorId first = g.AddTensor(StatedTensor({kF32, {2}}));
+    g.AddNode({.op = "Switch"}, {x, x}, {first, g.AddTensor(StatedTensor({kF32, {2}}))});
+    g.Input("y", {kF32, {2}});
+  }))));
+  EXPECT_TRUE(reading.valid());
+  EXPECT_EQ(reading.stated().tensors.size(), 4U);
+}
+
 TEST(Read, ViewsConstantDataInPlaceAndKeepsTheFileAlive) {
   for (const char* generation : {"24.11", "1.1"}) {
     std::optional<SharedBytes> file = Ok(WrittenFor(generation, [](GraphBuilder& g) {
