@@ -28,8 +28,7 @@ class File : public wire::Writer {
   }
 
   Ref Layer(uint8_t tag, Ref base, Ref newer_field = {}) {
-    const Ref layer =
-        OffsetTable({{wire::FieldOfSlot(0), base}, {wire::FieldOfSlot(9), newer_field}});
+    const Ref layer = Table({{wire::FieldOfSlot(0), base}, {wire::FieldOfSlot(9), newer_field}});
     return fbs::CreateAnyLayer(*this, static_cast<fbs::Layer>(tag), layer).Union();
   }
 
@@ -174,7 +173,7 @@ TEST(ArmnnLimits, RefusesASmallFileThatSharesItsWayToGigabytes) {
 TEST(ArmnnLimits, RefusesTooManyLayersBeforeReadingAny) {
   File file;
   const Ref layers = file.Data(Buffer(size_t{4} * (kMaxGraphItems + 1)), 4, 4);
-  EXPECT_THAT(Read(file.Seal(file.OffsetTable({{wire::FieldOfSlot(0), layers}}), "ARMN")),
+  EXPECT_THAT(Read(file.Seal(file.Table({{wire::FieldOfSlot(0), layers}}), "ARMN")),
               FailsWith(ErrorKind::kUnsupported, "4194305 layers are past the limit of 4194304"));
 }
 

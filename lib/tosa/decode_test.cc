@@ -277,11 +277,10 @@ TEST(TosaLimits, RefusesTooManyTensorsOrOperatorsBeforeReadingAny) {
   for (const auto& [field, what] : {std::pair{fbs::TosaBasicBlock::VT_TENSORS, "tensors"},
                                     {fbs::TosaBasicBlock::VT_OPERATORS, "operators"}}) {
     wire::Writer out({}, 1024);
-    const Ref block =
-        out.OffsetTable({{field, out.Data(Buffer(size_t{4} * (kMaxGraphItems + 1)), 4, 4)},
-                         {fbs::TosaBasicBlock::VT_INPUTS, out.Data({}, 4, 4)}});
+    const Ref block = out.Table({{field, out.Data(Buffer(size_t{4} * (kMaxGraphItems + 1)), 4, 4)},
+                                 {fbs::TosaBasicBlock::VT_INPUTS, out.Data({}, 4, 4)}});
     const Ref blocks = out.CreateVector(std::vector{block}).Union();
-    const Ref root = out.OffsetTable(
+    const Ref root = out.Table(
         {{fbs::TosaGraph::VT_VERSION, out.OffsetTable({})}, {fbs::TosaGraph::VT_REGIONS, blocks}});
     EXPECT_THAT(
         Read(out.Seal(root, "TOSA")),

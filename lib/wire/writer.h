@@ -95,10 +95,6 @@ class Writer : public flatbuffers::FlatBufferBuilder {
     for (const OffsetField& field : fields) AddOffset(field.field, field.target);
     return {EndTable(table)};
   }
-  Ref OffsetTable(std::initializer_list<OffsetField> fields) {
-    return OffsetTable(std::span(fields.begin(), fields.size()));
-  }
-
   // `identifier` may be null.
   SharedBytes Seal(Ref root, const char* identifier);
 

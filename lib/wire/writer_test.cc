@@ -55,6 +55,15 @@ TEST(WireWriter, PointsIntoTheOldBufferAndKeepsItsAlignment) {
   EXPECT_EQ(reader.Root().String(kFirst), "abc");
 }
 
+TEST(WireWriter, PointsToATableOfTheOldBuffer) {
+  Writer first({}, 0);
+  const SharedBytes old = first.Seal(first.Table({{kSecond, 42}}), nullptr);
+  Writer writer(old.view, 0);
+  const Ref child = writer.Old(Reader(old.view).Root().position());
+  const SharedBytes bytes = writer.Seal(writer.Table({{kSecond, child}}), nullptr);
+  EXPECT_EQ(Reader(bytes.view).Root().Child(kSecond).Scalar<uint32_t>(kSecond), 42U);
+}
+
 TEST(WireWriter, CopiesDataThatIsNoWholeVectorOfTheOldBuffer) {
   Buffer longer = Old();
   longer.resize(40);
