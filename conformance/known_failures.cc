@@ -83,8 +83,8 @@ bool KnownFailure::Covers(const std::string& case_name) const {
 const KnownFailure* KnownFailures::Find(const std::string& case_name, FailureKind kind,
                                         const std::string& cause) const {
   const auto found = std::ranges::find_if(entries_, [&](const KnownFailure& entry) {
-    return entry.Describes(kind, cause) &&
-           ((entry.cause && IsGenerated(case_name)) || entry.Covers(case_name));
+    if (!entry.Describes(kind, cause)) return !entry.kind && entry.Covers(case_name);
+    return (entry.cause && IsGenerated(case_name)) || entry.Covers(case_name);
   });
   return found == entries_.end() ? nullptr : &*found;
 }

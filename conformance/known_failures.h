@@ -20,7 +20,8 @@ struct CaseResult {
 };
 
 struct KnownFailure {
-  // Empty for "unstable": the library's behaviour is undefined, so any outcome is expected.
+  // Empty for "unstable": the library's behaviour is undefined, so the covered cases may have any
+  // outcome, and `cause` serves only to know generated ones.
   std::optional<FailureKind> kind;
   std::optional<std::string> cause;  // A pattern, like those below.
   std::vector<std::string> patterns;

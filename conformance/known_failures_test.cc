@@ -49,6 +49,15 @@ TEST(KnownFailures, ExpectOnlyTheStatedKindAndCauseOnTheCoveredCases) {
       << "an entry without a cause excuses no generated case";
 }
 
+TEST(KnownFailures, AnUnstableEntryTakesAnyOutcomeButOnlyOfItsOwnCases) {
+  const KnownFailures known = Ok(Parsed("unstable \"SIGSEGV\" */bad-rank6 # reads a null table\n"));
+  EXPECT_TRUE(known.Find(kResults[0].name, kCrash, "SIGSEGV"));
+  EXPECT_TRUE(known.Find(kResults[0].name, kRefused, "unknown attribute"));
+  EXPECT_FALSE(known.Find(kResults[2].name, kCrash, "SIGSEGV"));
+  EXPECT_TRUE(known.Find("armnn/generated/9/9", kCrash, "SIGSEGV"));
+  EXPECT_FALSE(known.Find("armnn/generated/9/9", kRefused, "unknown attribute"));
+}
+
 TEST(KnownFailures, AreStaleWhereACoveredCasePassesOrNoneIsCovered) {
   const KnownFailures known =
       Ok(Parsed("crash armnn/read/* armnn/gone/* tosa/read/* # why\nunstable */bad-rank0 # reads "
