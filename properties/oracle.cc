@@ -77,9 +77,14 @@ class Walk {
   }
 
   std::vector<Array> Outputs() {
-    std::vector<Array> outputs;
+    std::vector<Array*> seen;
     for (const auto& [binding, node] : Bound(NodeKind::kOutput))
-      outputs.push_back(Seen(graph_.InputsOf(*node)[0]));
+      seen.push_back(&Seen(graph_.InputsOf(*node)[0]));
+    std::vector<Array> outputs;
+    for (auto array = seen.begin(); array != seen.end(); ++array) {
+      const bool is_needed_again = std::find(array + 1, seen.end(), *array) != seen.end();
+      outputs.push_back(is_needed_again ? Array(**array) : std::move(**array));
+    }
     return outputs;
   }
 
@@ -92,8 +97,8 @@ class Walk {
     return bound;
   }
 
-  const Array& Seen(const Operand& operand) {
-    const Array& produced = ValueOf(operand.tensor);
+  Array& Seen(const Operand& operand) {
+    Array& produced = ValueOf(operand.tensor);
     if (operand.override == kNoId) return produced;
     const Tensor& view = graph_.tensors[operand.override];
     return values_
@@ -101,7 +106,7 @@ class Walk {
         .first->second;
   }
 
-  const Array& ValueOf(TensorId id) {
+  Array& ValueOf(TensorId id) {
     if (const auto known = values_.find(id); known != values_.end()) return known->second;
     const Node& node = *std::ranges::find_if(graph_.nodes, [&](const Node& each) {
       return each.outputs.count == 1 && graph_.OutputsOf(each)[0].tensor == id;

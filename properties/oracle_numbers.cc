@@ -12,9 +12,7 @@ uint64_t BitsOf(DataType type, int64_t value) {
 }
 
 // Binary64 has over twice the precision, so its result rounds to the correct binary32 one.
-double Single(double value) {
-  return DecodeFloat(DataType::kF32, EncodeFloat(DataType::kF32, value));
-}
+double Single(double value) { return static_cast<float>(value); }
 
 double Dequantize(const Tensor& tensor, uint64_t bits) {
   const auto steps =

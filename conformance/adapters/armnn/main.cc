@@ -2,6 +2,26 @@
 
 #include "conformance/adapters/armnn/peer.h"
 
+namespace tensorvet::armnn_peer {
+namespace {
+
+// Loads the backends and binds the library's symbols once, or each fork after a crash would.
+void WarmUp() {
+  kit::Graph graph;
+  graph.tensors.resize(2);
+  for (kit::Tensor& tensor : graph.tensors) {
+    tensor.type = "f32";
+    tensor.shape.emplace(1, 1);
+  }
+  graph.nodes = {{"input", "", "a", 0, 0, {}, {0}, {}},
+                 {"division", "", "x", 0, 0, {0, 0}, {1}, {}},
+                 {"output", "", "out", 0, 0, {1}, {}, {}}};
+  Session(*Load(Save(*Build(graph)))).Run({{"f32", {1}, kit::Blob(sizeof(float))}});
+}
+
+}  // namespace
+}  // namespace tensorvet::armnn_peer
+
 int main(int argc, char** argv) {
   using namespace tensorvet::armnn_peer;
   if (argc == 2 && argv[1] == std::string("--release"))
@@ -15,8 +35,7 @@ int main(int argc, char** argv) {
   adapter.evaluate = [](const Request& request) {
     return Session(*Load(request.file)).Run(request.inputs);
   };
-  // Loaded here, the backends outlive each crash.
-  Runtime();
+  WarmUp();
   adapter.forks = true;
   return tensorvet::kit::Serve(adapter);
 }
