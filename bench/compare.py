@@ -13,7 +13,6 @@ import numpy as np
 
 SIDES = ("armnn", "numpy", "verifier", "tosa")
 NUMPY_TYPES = {"f32": np.float32, "f16": np.float16}
-# As in main.cc.
 REPETITIONS = 3
 SECONDS = 0.05
 
@@ -40,11 +39,12 @@ def time_numpy(name: str) -> float:
 
 
 def main() -> None:
-    command = [*sys.argv[1:], "--benchmark_format=json"]
+    timing = [f"--benchmark_repetitions={REPETITIONS}", f"--benchmark_min_time={SECONDS}"]
+    command = [sys.argv[1], *timing, *sys.argv[2:], "--benchmark_format=json"]
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     times: dict[str, dict[str, float]] = defaultdict(dict)
     for run in report["benchmarks"]:
-        name, _, side = run["run_name"].partition("/min_time")[0].rpartition("/")
+        name, _, side = run["run_name"].partition("/real_time")[0].rpartition("/")
         if run.get("error_occurred"):
             if run["repetition_index"] == 0:
                 print(f"skipped {name} for {side}: {run['error_message'][:100]}")

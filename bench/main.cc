@@ -29,7 +29,7 @@ void Register(const std::string& name, std::function<std::function<void()>()> pr
     }
     for ([[maybe_unused]] auto iteration : state) prepared.second();
   };
-  benchmark::RegisterBenchmark(name.c_str(), run)->MinTime(0.05)->Repetitions(3)->UseRealTime();
+  benchmark::RegisterBenchmark(name.c_str(), run)->UseRealTime();
 }
 
 }  // namespace tensorvet::bench

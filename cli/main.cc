@@ -98,6 +98,11 @@ int Main(int argc, char** argv) {
   } catch (const CLI::Success& done) {
     return app.exit(done);
   } catch (const CLI::ParseError& error) {
+    // The value of an unknown option passes for another argument, which the parser would blame.
+    for (const std::string& argument : app.remaining(true)) {
+      if (argument.starts_with('-') && argument != "--")
+        return Report({ErrorKind::kUsage, "unknown option " + Quoted(argument) + "; see --help"});
+    }
     return Report({ErrorKind::kUsage, Printable(error.what()) + "; see --help"});
   }
   for (const auto& [parser, command] : commands) {

@@ -22,7 +22,7 @@ add_library(tensorvet::core ALIAS tensorvet_core)
 
 tensorvet_gtest(lib_test LABEL unit
   SOURCES
-    check_test.cc dims_state_test.cc newer_fields_test.cc shape_test.cc tables_test.cc
+    ambiguity_test.cc check_test.cc dims_state_test.cc newer_fields_test.cc shape_test.cc tables_test.cc
     tensor_info_test.cc translate_test.cc write_test.cc armnn/decode_test.cc eval/evaluator_test.cc
     tosa/decode_test.cc wire/reader_test.cc wire/writer_test.cc
   LINK tensorvet_core tensorvet_schemas)

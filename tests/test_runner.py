@@ -199,6 +199,11 @@ def test_shards_and_jobs_share_out_the_same_cases(tensorvet):
     assert sorted(ran) == sorted(listed)
 
 
+@pytest.mark.parametrize("rest", [[], ["--", "true"], ["1", "--", "true"]])
+def test_an_unknown_option_is_named(tensorvet, rest):
+    assert 'unknown option "--job"' in tensorvet("conform", "--job", *rest, status=2)
+
+
 def test_a_selection_of_nothing_is_no_success(tensorvet):
     assert "no case ran" in tensorvet("conform", "--format", "tosa", "--filter", "typo", status=2)
 

@@ -1,7 +1,5 @@
 #include "tools/model.h"
 
-#include <charconv>
-
 #include "lib/tosa/decode.h"
 #include "lib/tosa/numbers.h"
 #include "tools/foreign.h"
@@ -20,23 +18,18 @@ bool StartsLikeJson(std::string_view text) {
          (text[first] == '{' || text[first] == '/' || text[first] == '[');
 }
 
-std::vector<const Generation*> TosaCandidates(const json::Document& document) {
-  const json::Value* version = document.Find(document.root(), "version");
-  const auto member = [&](std::string_view name) {
-    const json::Value* value = version ? document.Find(*version, name) : nullptr;
-    return value ? document.Raw(*value) : "";
-  };
-  const auto number = [&](std::string_view name) {
-    const std::string_view text = member(name);
-    int32_t value = -1;
-    std::from_chars(text.data(), text.data() + text.size(), value);
-    return value;
-  };
+Result<std::vector<const Generation*>> TosaCandidates(const json::Document& document) {
   const auto generations = GenerationsOf(Format::kTosa);
-  if (document.Find(document.root(), "blocks")) return {&generations[tosa::k050]};
-  if (member("_major").empty() && member("_minor").empty()) return {&generations[tosa::k060]};
-  return tosa::GenerationsStamped({number("_major"), number("_minor"), number("_patch"),
-                                   member("_draft") != "false" && member("_draft") != "0"});
+  if (document.Find(document.root(), "blocks")) return std::vector{&generations[tosa::k050]};
+  const json::Value* version = document.Find(document.root(), "version");
+  if (!version || document.IsNull(*version)) return std::vector{&generations[tosa::k060]};
+  const schema::Schema schema(generations.back());
+  const schema::Layout& layout = *schema::FindField(schema.root(), "version")->referent();
+  TV_LET(compiled, json::CompilePart(document, schema, *version, layout));
+  wire::Reader reader(compiled.buffer.view);
+  const tosa::Version stamp = tosa::VersionIn(reader.Root());
+  if (stamp.major == -1 && stamp.minor == -1) return std::vector{&generations[tosa::k060]};
+  return tosa::GenerationsStamped(stamp);
 }
 
 // JSON names its types and operators, so each candidate gets a buffer with its own numbers.
@@ -44,7 +37,8 @@ Status LoadTosaJson(const json::Document& document, const Generation* family, Mo
   Error error{ErrorKind::kUnsupported,
               "the TOSA version is not one of 0.23 to 0.100 or 1.x, or does not fit the generation "
               "asked for"};
-  for (const Generation* generation : tosa::InFamily(TosaCandidates(document), family)) {
+  TV_LET(candidates, TosaCandidates(document));
+  for (const Generation* generation : tosa::InFamily(candidates, family)) {
     auto reading = json::Compile(document, schema::Schema(*generation))
                        .and_then([&](const json::Compiled& compiled) {
                          model.dropped_descriptors = compiled.dropped_descriptors;

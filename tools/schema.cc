@@ -2,6 +2,7 @@
 
 #include "armnn_generated.h"
 #include "lib/tosa/numbers.h"
+#include "tools/text.h"
 #include "tosa_generated.h"
 
 namespace tensorvet::schema {
@@ -45,7 +46,7 @@ uint32_t Field::width() const {
 
 std::optional<Field> FindField(const Layout& layout, std::string_view name) {
   for (size_t slot = 0; slot < layout.num_elems; ++slot) {
-    if (layout.names[slot] == name) return Field(layout, slot);
+    if (EqualButForCase(layout.names[slot], name)) return Field(layout, slot);
   }
   return std::nullopt;
 }
@@ -106,9 +107,7 @@ std::optional<int64_t> Schema::NumberOfName(const Field& field, std::string_view
     return member ? std::optional<int64_t>(member->slot()) : std::nullopt;
   }
   const Numbering numbering = NumberingOf(field);
-  if (numbering == Numbering::kNone) return std::nullopt;
-  if (name == NameOfZero(numbering)) return 0;
-  if (numbering == Numbering::kBlockShape && name == kBlockShape32) return 32;
+  if (numbering == Numbering::kNone || name.empty()) return std::nullopt;
   if (numbering == Numbering::kAttribute) {
     if (const uint8_t tag = tosa::TagOfAttribute(name, generation_)) return tag;
   } else if (numbering == Numbering::kType) {
@@ -116,6 +115,9 @@ std::optional<int64_t> Schema::NumberOfName(const Field& field, std::string_view
   } else if (numbering == Numbering::kOperator) {
     if (const auto* facts = tosa::OperatorOfName(name, generation_))
       return tosa::NumberOfOperator(*facts, generation_);
+  }
+  for (int64_t number = 0; number <= UINT8_MAX; ++number) {
+    if (EqualButForCase(NameOfNumber(field, number), name)) return number;
   }
   return std::nullopt;
 }

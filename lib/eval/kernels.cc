@@ -4,7 +4,8 @@
 #include <cstring>
 #include <limits>
 
-// Highway compiles this file once for each instruction set.
+// Highway compiles this file once for each instruction set, less those that are never picked.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "lib/eval/kernels.cc"
 #include <hwy/foreach_target.h>

@@ -3,6 +3,8 @@
 
 #include <vector>
 
+#include "lib/tosa/numbers.h"
+#include "lib/wire/reader.h"
 #include "tensorvet/read.h"
 
 namespace tensorvet::tosa {
@@ -13,6 +15,8 @@ namespace tensorvet::tosa {
 
 // Reads `file` with the numbers and widths of exactly `generation`.
 [[nodiscard]] Result<Reading> DecodeAs(const SharedBytes& file, const Generation& generation);
+
+Version VersionIn(const wire::Table& stored);
 
 // Whether the root starts with a Version that has no fields, as in every file up to 0.60.
 bool HasEmptyVersion(Bytes file);

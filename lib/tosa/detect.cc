@@ -48,10 +48,7 @@ Result<Candidates> CandidatesFor(const Table& root) {
     });
     return Candidates{&GenerationsOf(Format::kTosa)[blocks_at_root ? k050 : k060]};
   }
-  const Version version{stored.Scalar<int32_t>(fbs::Version::VT__MAJOR, -1),
-                        stored.Scalar<int32_t>(fbs::Version::VT__MINOR, -1),
-                        stored.Scalar<int32_t>(fbs::Version::VT__PATCH, -1),
-                        stored.Scalar<uint8_t>(fbs::Version::VT__DRAFT, 1) != 0};
+  const Version version = VersionIn(stored);
   Candidates candidates = GenerationsStamped(version);
   if (candidates.empty()) {
     return Fail(ErrorKind::kUnsupported,
@@ -64,6 +61,13 @@ Result<Candidates> CandidatesFor(const Table& root) {
 }
 
 }  // namespace
+
+Version VersionIn(const Table& stored) {
+  return {stored.Scalar<int32_t>(fbs::Version::VT__MAJOR, -1),
+          stored.Scalar<int32_t>(fbs::Version::VT__MINOR, -1),
+          stored.Scalar<int32_t>(fbs::Version::VT__PATCH, -1),
+          stored.Scalar<uint8_t>(fbs::Version::VT__DRAFT, 1) != 0};
+}
 
 bool HasEmptyVersion(Bytes file) {
   wire::Reader reader(file);

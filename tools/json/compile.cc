@@ -4,6 +4,7 @@
 
 #include "lib/wire/writer.h"
 #include "tools/json/transcode.h"
+#include "tools/text.h"
 
 namespace tensorvet::json {
 namespace {
@@ -29,11 +30,11 @@ std::optional<uint64_t> IntegerBits(std::string_view text, const Field& field) {
 
 class Compiler {
  public:
-  Compiler(const Document& document, const schema::Schema& schema)
-      : document_(document), schema_(schema), out_({}, size_t{8} * document.root().span) {}
+  Compiler(const Document& document, const schema::Schema& schema, const Value& root)
+      : document_(document), schema_(schema), root_(root), out_({}, size_t{8} * root.span) {}
 
-  Result<Compiled> Run() {
-    TV_LET(root, Table(document_.root(), schema_.root()));
+  Result<Compiled> Run(const Layout& layout) {
+    TV_LET(root, Table(root_, layout));
     return Compiled{out_.Seal(root, schema_.identifier()), dropped_};
   }
 
@@ -56,8 +57,9 @@ class Compiler {
       if (const auto bits = FloatBits(text)) return *bits;
     } else if (const auto bits = IntegerBits(text, field)) {
       return *bits;
-    } else if (field.type() == flatbuffers::ET_BOOL && (text == "true" || text == "false")) {
-      return text == "true" ? 1 : 0;
+    } else if (field.type() == flatbuffers::ET_BOOL &&
+               (EqualButForCase(text, "true") || EqualButForCase(text, "false"))) {
+      return EqualButForCase(text, "true") ? 1 : 0;
     } else if (const auto number = schema_.NumberOfName(field, text)) {
       return static_cast<uint64_t>(*number);
     }
@@ -91,7 +93,7 @@ class Compiler {
       if ((std::exchange(seen, seen | uint64_t{1} << field->slot()) >> field->slot() & 1) != 0) {
         return document_.ErrorAt(*key, fmt::format("{} is given twice", name));
       }
-      if (value.kind != Kind::kWord || document_.Raw(value) != "null") TV_TRY(visit(*field, value));
+      if (!document_.IsNull(value)) TV_TRY(visit(*field, value));
     }
     return {};
   }
@@ -195,6 +197,7 @@ class Compiler {
 
   const Document& document_;
   const schema::Schema& schema_;
+  const Value& root_;
   wire::Writer out_;
   std::vector<Pending> pending_;
   size_t dropped_ = 0;
@@ -203,7 +206,12 @@ class Compiler {
 }  // namespace
 
 Result<Compiled> Compile(const Document& document, const schema::Schema& schema) {
-  return Compiler(document, schema).Run();
+  return CompilePart(document, schema, document.root(), schema.root());
+}
+
+Result<Compiled> CompilePart(const Document& document, const schema::Schema& schema,
+                             const Value& object, const Layout& layout) {
+  return Compiler(document, schema, object).Run(layout);
 }
 
 }  // namespace tensorvet::json

@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "tools/text.h"
+
 namespace tensorvet::json {
 namespace {
 
@@ -168,10 +170,14 @@ std::string Document::Unescaped(const Value& value) const {
   return Unescape(Raw(value)).value_or("");
 }
 
+bool Document::IsNull(const Value& value) const {
+  return value.kind == Kind::kWord && EqualButForCase(Raw(value), "null");
+}
+
 const Value* Document::Find(const Value& object, std::string_view key) const {
   if (object.kind != Kind::kObject) return nullptr;
   for (const Value* name = object.first(); name != object.next(); name = name->next()->next()) {
-    if (Raw(*name) == key) return name->next();
+    if (EqualButForCase(Raw(*name), key)) return name->next();
   }
   return nullptr;
 }

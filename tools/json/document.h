@@ -45,7 +45,9 @@ class Document {
   }
   std::string Unescaped(const Value& value) const;
 
-  // Null if `object` is no object, or lacks `key`.
+  bool IsNull(const Value& value) const;
+
+  // Null if `object` is no object, or lacks `key` in any letter case.
   const Value* Find(const Value& object, std::string_view key) const;
 
   [[nodiscard]] tl::unexpected<Error> ErrorAt(const Value& value, std::string_view message) const;

@@ -18,6 +18,10 @@ struct Compiled {
 // An unknown field or name is an error, except inside an opaque descriptor.
 [[nodiscard]] Result<Compiled> Compile(const Document& document, const schema::Schema& schema);
 
+// Likewise for one table of the document, which becomes the buffer's root.
+[[nodiscard]] Result<Compiled> CompilePart(const Document& document, const schema::Schema& schema,
+                                           const Value& object, const schema::Layout& layout);
+
 // Fails with a list of the parts that JSON cannot hold.
 [[nodiscard]] Result<std::string> Print(Bytes buffer, const schema::Schema& schema);
 

@@ -2,6 +2,7 @@
 
 #include "tools/convert.h"
 #include "tools/testing.h"
+#include "tools/text.h"
 
 namespace tensorvet::json {
 namespace {
@@ -53,6 +54,32 @@ TEST(Json, IsReadAsPeopleSaveIt) {
   EXPECT_TRUE(tensor.constant);
 }
 
+TEST(Json, MeansTheSameInAnyLetterCase) {
+  const std::string texts[] = {
+      WithInfo("dimensions: [2], dataType: QAsymmU8, isConstant: true, quantizationScales: null"),
+      TosaText("_major: 1, _minor: 0, _draft: false",
+               "{op: ABS, attribute_type: AbsAttribute, attribute: {}, inputs: ['x'], "
+               "outputs: ['y']}")};
+  const auto binary = [](std::string_view text) {
+    return Copy(Ok(Convert(Ok(FromText(text)), nullptr, Encoding::kBinary)).view);
+  };
+  for (const std::string& text : texts) {
+    std::string raised = text;
+    bool in_name = false;
+    for (char& c : raised) {
+      in_name = in_name != (c == '\'');
+      if (!in_name) c = static_cast<char>(std::toupper(c));
+    }
+    EXPECT_EQ(binary(Lowered(text)), binary(text));
+    EXPECT_EQ(binary(raised), binary(text));
+  }
+}
+
+TEST(Json, TakesATosaVersionAsAnyOtherNumber) {
+  EXPECT_EQ(Ok(FromText(TosaText("_major: +0, _minor: 0x5a", ""))).readings[0].generation().name,
+            "0.90");
+}
+
 TEST(Json, ErrorsGiveTheLineTheColumnAndTheCause) {
   const std::pair<std::string, const char*> rows[] = {
       {"{\r\n  layers: [}", "line 2, column 12: expected a value"},
@@ -74,6 +101,8 @@ TEST(Json, ErrorsGiveTheLineTheColumnAndTheCause) {
       {WithInfo("quantizationOffset: 2147483648"), "cannot be"},
       {WithInfo("quantizationScale: 1e39"), "cannot be"},
       {WithInfo("quantizationScale: 1e-50"), "cannot be"},
+      {TosaText("_major: one", ""), "column 20: _major cannot be \"one\""},
+      {"{version: '1.0', regions: []}", "column 11: expected an object"},
       {"{layers: [{layer: {}}]}", "needs a known layer_type"},
       {ArmnnText({LayerText("ElementwiseBinary", 0, {}, "descriptor: {operaton: Div}")}),
        "unknown field \"operaton\""},
