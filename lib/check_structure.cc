@@ -76,6 +76,12 @@ void CheckOperands(const StatedGraph& graph, NodeId id, const std::vector<NodeId
   }
 }
 
+bool UsesALaterNode(const StatedGraph& graph, NodeId id, const std::vector<NodeId>& producers) {
+  return std::ranges::any_of(graph.InputsOf(graph.nodes[id]), [&](const Operand& input) {
+    return input.tensor != kNoId && producers[input.tensor] >= id;
+  });
+}
+
 void CheckCycles(const StatedGraph& graph, Findings& findings) {
   const std::vector<NodeId> order = graph.TopologicalOrder();
   if (order.size() == graph.nodes.size()) return;
@@ -108,14 +114,16 @@ void CheckBindings(const StatedGraph& graph, Findings& findings) {
 
 void CheckStructure(const StatedGraph& graph, Findings& findings) {
   const std::vector<NodeId> producers = graph.Producers();
+  bool may_have_cycles = false;
   for (NodeId id = 0; id < graph.nodes.size(); ++id) {
     CheckOperands(graph, id, producers, findings);
+    may_have_cycles = may_have_cycles || UsesALaterNode(graph, id, producers);
     const Node& node = graph.nodes[id];
     if (node.kind != NodeKind::kOpaque && CheckArity(node, id, findings)) {
       CheckArithmetic(graph, id, findings);
     }
   }
-  CheckCycles(graph, findings);
+  if (may_have_cycles) CheckCycles(graph, findings);
   CheckBindings(graph, findings);
 }
 

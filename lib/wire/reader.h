@@ -67,8 +67,8 @@ class Reader {
   std::optional<Bytes> VectorVia(uint32_t position, uint32_t element_size);
   std::optional<std::string_view> StringVia(uint32_t position);
 
-  bool Unsound(uint64_t position, uint64_t size, const char* what);
-  bool OverBudget();
+  [[gnu::cold]] bool Unsound(uint64_t position, uint64_t size, const char* what);
+  [[gnu::cold]] bool OverBudget();
 
   Bytes bytes_;
   uint64_t budget_;
