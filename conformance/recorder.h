@@ -3,8 +3,10 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include "conformance/judge.h"
 #include "conformance/known_failures.h"
@@ -27,15 +29,21 @@ class Recorder {
   Report Finish(bool whole_run, std::vector<CaseResult>& results);
 
  private:
-  // Returns whether this is the first failure with its cause.
-  bool AddToFinding(const Case& test, const Judgement& judgement, const CaseRecord& record,
-                    const KnownFailure* entry, bool is_minimal);
-
   struct Group {
     Finding finding;
     // Of the example; the least wins. Enumerated, shrunk or unshrunk; then its size and its name.
-    std::tuple<int, size_t, std::string> rank;
+    std::optional<std::tuple<int, size_t, std::string>> rank;
+    // An unshrunk generated case has many features, and its own rule may name an innocent one. So
+    // these count under the rule of the example, once that is settled.
+    uint64_t unshrunk = 0;
+    std::vector<size_t> listed_unshrunk;  // Positions in Report::cases.
   };
+
+  Group& GroupFor(const Failure& failure, const KnownFailure* entry);
+  // Makes the case the group's example, if it is a better one.
+  void Offer(Group& group, const Case& test, const Judgement& judgement, const CaseRecord& record,
+             const KnownFailure* entry) const;
+  void CountUnshrunk(Group& group);
 
   const KnownFailures& known_;
   ReplayCommand replay_;

@@ -119,6 +119,17 @@ def test_a_crash_or_a_hang_shrinks_and_its_command_replays_it(tensorvet, manner,
         assert f"{finding['example']} ({saved.stat().st_size} bytes)" in replayed.stdout
 
 
+def test_failures_with_one_cause_count_under_one_rule(tensorvet):
+    selection = ["--filter", "generated", "--count", "200", "--timeout", "60"]
+    report = conform(tensorvet, *selection, *unruly("aborts-on-rank-3"), status=1)
+    (finding,) = [each for each in report["findings"] if each["kind"] == "crash"]
+    crashes = [case["rule"] for case in report["cases"] if case.get("kind") == "crash"]
+    assert len(crashes) > 2
+    assert set(crashes) == {finding["rule"]}
+    assert finding["cases_by_rule"] == {finding["rule"]: len(crashes)}
+    assert report["total"]["failed"] == sum(c["outcome"] == "failed" for c in report["cases"])
+
+
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
