@@ -70,6 +70,32 @@ TEST(Check, AnOverrideIsMeasuredOnlyWhereBothSizesAreKnown) {
               ElementsAre("overriddenTensorInfo covers 8 bytes, but its producer has 12"));
 }
 
+TEST(Check, EachKindOfNodeTakesItsOwnNumberOfSlots) {
+  using enum NodeKind;
+  const auto counts_taken = [](NodeKind kind) {
+    std::vector<std::pair<size_t, size_t>> counts;
+    for (size_t inputs = 0; inputs <= 4; ++inputs) {
+      for (size_t outputs = 0; outputs <= 2; ++outputs) {
+        GraphBuilder g(Format::kTosa);
+        const TensorId x = g.Input("x", {kF32, {1}});
+        const TensorId y = g.AddTensor(StatedTensor({kF32, {1}}));
+        g.AddNode({.kind = kind}, std::vector(inputs, x), std::vector(outputs, y));
+        if (std::ranges::count(Check(g.graph()), Rule::kGraphSlots, &Violation::rule) == 0)
+          counts.emplace_back(inputs, outputs);
+      }
+    }
+    return counts;
+  };
+  using testing::Pair;
+  EXPECT_THAT(counts_taken(kInput), ElementsAre(Pair(0, 1)));
+  EXPECT_THAT(counts_taken(kConstant), ElementsAre(Pair(0, 1)));
+  EXPECT_THAT(counts_taken(kOutput), ElementsAre(Pair(1, 0)));
+  EXPECT_THAT(counts_taken(kDivision), ElementsAre(Pair(2, 1)));
+  EXPECT_THAT(counts_taken(kMultiply), ElementsAre(Pair(2, 1), Pair(3, 1)));
+  EXPECT_THAT(counts_taken(kReciprocal), ElementsAre(Pair(1, 1)));
+  EXPECT_THAT(counts_taken(kIdentity), ElementsAre(Pair(1, 1)));
+}
+
 TEST(Check, AVariableMayBeReadBeforeItIsWrittenAndWrittenTwice) {
   for (const bool variable : {true, false}) {
     GraphBuilder g(Format::kTosa);

@@ -253,9 +253,9 @@ void ExpectTilesPairTheRightElements(const std::vector<uint32_t>& sizes, uint32_
 }
 
 TEST(Tiling, PairsTheRightElementsForEveryPatternAroundEachTileSize) {
-  const std::vector<uint32_t> all_sizes[] = {{4100},       {3, 2049},    {2, 1025},  {5, 1024},
-                                             {1500, 3},    {130, 33},    {7, 5, 67}, {3, 300, 5},
-                                             {3, 2, 1030}, {3, 4, 5, 9}, {2, 0, 3}};
+  const std::vector<uint32_t> all_sizes[] = {
+      {4100},     {3, 2049},   {2, 1025},    {5, 1024},    {1500, 3}, {130, 33},
+      {7, 5, 67}, {3, 300, 5}, {3, 2, 1030}, {3, 4, 5, 9}, {2, 0, 3}, {2, 3, 2, 3, 2}};
   for (const std::vector<uint32_t>& sizes : all_sizes) {
     for (uint32_t repeats = 0; repeats < 1U << 2 * sizes.size(); ++repeats) {
       ExpectTilesPairTheRightElements<uint8_t>(sizes, repeats);

@@ -32,15 +32,17 @@ struct File {
   bool location = false;
   bool software_version = false;
   bool identifier = true;
-  size_t copies = 1;
+  size_t copies = 1;  // Of the operator.
+  size_t result_copies = 1;
 
   SharedBytes Bytes() const {
     wire::Writer out({}, 1024);
     const auto sizes = out.CreateVector(std::vector{2});
     const auto in = out.CreateString("in");
     const auto result = out.CreateString("result");
-    std::vector tensors{fbs::CreateTosaTensor(out, result, sizes, type, out.CreateVector(data),
-                                              variable, false, 0, offset, outside.size())};
+    std::vector tensors(result_copies,
+                        fbs::CreateTosaTensor(out, result, sizes, type, out.CreateVector(data),
+                                              variable, false, 0, offset, outside.size()));
     tensors.push_back(fbs::CreateTosaTensor(out, in, sizes, type));
     const auto attribute = tag != 0 ? fbs::CreateOpaque(out) : 0;
     const auto operands = out.CreateVector(std::vector(inputs, in));
@@ -271,6 +273,13 @@ TEST(TosaNumbers, OperatorsAndTagsMoveAsTheSchemasMovedThem) {
 TEST(TosaLimits, RefusesASmallFileThatSharesItsWayToGigabytes) {
   EXPECT_THAT(Read(File{.inputs = 20000, .copies = 20000}.Bytes()),
               FailsWith(ErrorKind::kUnsupported, "shared offsets"));
+}
+
+TEST(TosaLimits, CountsOutsideDataEachTimeThatATensorSharesIt) {
+  File file{.outside = Buffer(1 << 20), .offset = 1000, .result_copies = 15};
+  EXPECT_TRUE(ReadAll(file.Bytes()));
+  file.result_copies = 25;
+  EXPECT_THAT(ReadAll(file.Bytes()), FailsWith(ErrorKind::kUnsupported, "shared offsets"));
 }
 
 TEST(TosaLimits, RefusesTooManyTensorsOrOperatorsBeforeReadingAny) {
