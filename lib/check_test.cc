@@ -96,6 +96,15 @@ TEST(Check, EachKindOfNodeTakesItsOwnNumberOfSlots) {
   EXPECT_THAT(counts_taken(kIdentity), ElementsAre(Pair(1, 1)));
 }
 
+TEST(Check, NamesATensorsBlockOnlyWhereThereAreSeveral) {
+  GraphBuilder g(Format::kTosa);
+  const TensorId x = g.Input("x", {kF32, {1}});
+  EXPECT_EQ(g.graph().TensorPlace(x), "tensor \"x\"");
+  g.StartBlock({"body", "body"});
+  EXPECT_EQ(g.graph().TensorPlace(x), "tensor \"x\" (block 0)");
+  EXPECT_EQ(g.graph().TensorPlace(g.Input("y", {kF32, {1}})), "tensor \"y\" (block 1)");
+}
+
 TEST(Check, AVariableMayBeReadBeforeItIsWrittenAndWrittenTwice) {
   for (const bool variable : {true, false}) {
     GraphBuilder g(Format::kTosa);

@@ -20,12 +20,17 @@ TEST(DimsState, OnlyMinusOneIsDynamicAndAShortStateIsStatic) {
 
 TEST(DimsState, RefusesWhatItCannotSayByName) {
   EXPECT_TRUE(ToDimsState({1, 2, 3, 4, 5, 6}));
-  EXPECT_THAT(ToDimsState({1, 2, 3, 4, 5, 6, 7}), FailsWith(ErrorKind::kUnsupported, "rank 7"));
-  EXPECT_THAT(ToDimsState(Shape::Unranked()), FailsWith(ErrorKind::kUnsupported, "unranked"));
-  EXPECT_THAT(FromDimsState({{1, 1, 1, 1, 1, 1, 1}, {}}),
-              FailsWith(ErrorKind::kUnsupported, "rank 7"));
-  EXPECT_THAT(FromDimsState({{5}, {0, -1}}),
-              FailsWith(ErrorKind::kInvalid, "dimension 1 dynamic, but the rank is 1"));
+  EXPECT_THAT(
+      ToDimsState({1, 2, 3, 4, 5, 6, 7}),
+      FailsWith(ErrorKind::kUnsupported, "rank 7 is above the Compute Library's limit of 6"));
+  EXPECT_THAT(ToDimsState(Shape::Unranked()),
+              FailsWith(ErrorKind::kUnsupported, "a dims state cannot be unranked"));
+  EXPECT_THAT(
+      FromDimsState({{1, 1, 1, 1, 1, 1, 1}, {}}),
+      FailsWith(ErrorKind::kUnsupported, "rank 7 is above the Compute Library's limit of 6"));
+  EXPECT_THAT(
+      FromDimsState({{5}, {0, -1}}),
+      FailsWith(ErrorKind::kInvalid, "the state marks dimension 1 dynamic, but the rank is 1"));
 }
 
 TEST(SubTensor, KeepsItsOwnStateButIsDynamicOnlyWithItsParent) {

@@ -57,7 +57,8 @@ std::string_view StatedGraph::NodeName(const Node& node) const {
 std::string StatedGraph::TensorPlace(TensorId id) const {
   const Tensor& tensor = tensors[id];
   const std::string place = "tensor " + QuotedStart(TensorName(id));
-  if (format == Format::kArmnn) return fmt::format("{} (layer {})", place, tensor.owner);
+  if (format == Format::kArmnn)
+    return tensor.owner == kNoId ? place : fmt::format("{} (layer {})", place, tensor.owner);
   return blocks.size() > 1 ? fmt::format("{} (block {})", place, tensor.block) : place;
 }
 

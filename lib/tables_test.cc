@@ -89,7 +89,11 @@ TEST(Generation, IsFoundByNameReleaseOrFamily) {
     EXPECT_EQ(Ok(FindGeneration(asked))->name, found);
   }
   for (const char* wrong : {"19.05", "2x.08", "20-08", "2.0", "armnn", ""}) {
-    EXPECT_THAT(FindGeneration(wrong), FailsWith(ErrorKind::kUsage, "0.50, 0.60, 0.70"));
+    EXPECT_THAT(
+        FindGeneration(wrong),
+        FailsWith(ErrorKind::kUsage,
+                  "name an Arm NN release from 19.08 on, or one of TOSA's 0.50, 0.60, 0.70, 0.80, "
+                  "0.90, 0.100, G4-early, G4, G5-early, G5, 1.0, 1.1 (or G1 to G6)"));
   }
   EXPECT_EQ(FindFormat("TOSA"), Format::kTosa);
   EXPECT_FALSE(FindFormat("onnx"));

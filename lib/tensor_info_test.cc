@@ -61,8 +61,10 @@ TEST(Quantization, ComparesScalesByBitsAndTellsOneAxisScaleFromNone) {
 TEST(Quantization, MattersOnAnUnquantizedTypeUnlessItIsEitherSpellingOfNone) {
   EXPECT_FALSE(Quantization::PerTensor(0).MattersFor(kF32));
   EXPECT_FALSE(Quantization::PerTensor(1).MattersFor(kI32));
-  EXPECT_TRUE(Quantization::PerTensor(0.5F).MattersFor(kI32));
-  EXPECT_TRUE(Quantization::PerTensor(1, 2).MattersFor(kI32));
+  for (const float scale : {-1.0F, 0.5F, 2.0F})
+    EXPECT_TRUE(Quantization::PerTensor(scale).MattersFor(kI32)) << scale;
+  for (const int32_t offset : {-1, 1, 2})
+    EXPECT_TRUE(Quantization::PerTensor(1, offset).MattersFor(kI32)) << offset;
   EXPECT_TRUE(Quantization::PerAxis({1}, 0).MattersFor(kI32));
   EXPECT_TRUE(Quantization::PerTensor(1).MattersFor(kQSymmS8));
 }
@@ -71,11 +73,15 @@ TEST(TensorInfo, CannotBeBuiltWithScalesThatDoNotFit) {
   const auto make = [](const Shape& shape, std::vector<float> scales, uint32_t axis) {
     return TensorInfo::Make(kQSymmS8, shape, Quantization::PerAxis(std::move(scales), axis));
   };
-  EXPECT_THAT(make({2, 3}, {1, 1}, 1),
-              FailsWith(ErrorKind::kInvalid, "2 scales for axis 1 of shape [2,3]"));
-  EXPECT_THAT(make({2}, {1, 1}, 1), FailsWith(ErrorKind::kInvalid, "quantizationDim is 1"));
+  EXPECT_THAT(
+      make({2, 3}, {1, 1}, 1),
+      FailsWith(ErrorKind::kInvalid, "quantizationScales has 2 scales for axis 1 of shape [2,3]"));
+  EXPECT_THAT(make({2}, {1, 1}, 1),
+              FailsWith(ErrorKind::kInvalid, "quantizationDim is 1, but the shape is [2]"));
   EXPECT_THAT(make(Shape::Unranked(), {1}, 0), FailsWith(ErrorKind::kInvalid, "unranked"));
-  EXPECT_THAT(make({kUnknown}, {}, 0), FailsWith(ErrorKind::kInvalid, "0 scales"));
+  EXPECT_THAT(
+      make({kUnknown}, {}, 0),
+      FailsWith(ErrorKind::kInvalid, "quantizationScales has 0 scales for axis 0 of shape [?]"));
   EXPECT_TRUE(make({kUnknown}, {1, 1, 1}, 0));
 }
 

@@ -58,8 +58,8 @@ TEST(Translate, RefusesAnIdentityThatDoesMoreThanRename) {
     const TensorId y = g.Apply(NodeKind::kIdentity, "y", {g.Input("x", {kI32, {1}})}, {kI32, {1}});
     g.Output("", y);
     extra(g, y);
-    EXPECT_THAT(To("24.11", g),
-                FailsWith(ErrorKind::kUnsupported, "identity, which has no Arm NN layer"));
+    EXPECT_THAT(To("24.11", g), FailsWith(ErrorKind::kUnsupported,
+                                          "layer 1 \"y\" is identity, which has no Arm NN layer"));
   }
 }
 
@@ -112,16 +112,23 @@ TEST(Translate, RefusesFloatDivisionSinceTosaWouldRoundTwice) {
   GraphBuilder g(Format::kArmnn);
   const TensorId x = g.Input("x", {kF32, {1}});
   g.Division("y", x, x, {kF32, {1}});
-  EXPECT_THAT(To("1.0", g), FailsWith(ErrorKind::kUnsupported, "would round twice"));
+  EXPECT_THAT(To("1.0", g),
+              FailsWith(ErrorKind::kUnsupported,
+                        "division \"y\" divides floats; RECIPROCAL then MUL would round twice"));
 }
 
 TEST(Translate, RefusesWhatBreaksTheOtherFormatsRules) {
   GraphBuilder empty(Format::kArmnn);
   empty.Input("x", {kF32, {0}});
-  EXPECT_THAT(To("1.0", empty), FailsWith(ErrorKind::kUnsupported, "[shape.sizes]"));
+  EXPECT_THAT(
+      To("1.0", empty),
+      FailsWith(ErrorKind::kUnsupported,
+                "tensor \"x\": shape [0] has a size outside 1 to 2147483647 [shape.sizes]"));
   GraphBuilder deep(Format::kTosa);
   deep.Input("x", {kF32, {1, 1, 1, 1, 1, 1}});
-  EXPECT_THAT(To("24.11", deep), FailsWith(ErrorKind::kUnsupported, "[shape.rank]"));
+  EXPECT_THAT(To("24.11", deep),
+              FailsWith(ErrorKind::kUnsupported,
+                        "tensor \"x:0\" (layer 0): rank 6 is above the limit of 5 [shape.rank]"));
 }
 
 TEST(Translate, RefusesToDropALocationUnlessItSaysNothing) {
@@ -131,7 +138,8 @@ TEST(Translate, RefusesToDropALocationUnlessItSaysNothing) {
     g.graph().nodes[0].name = location;
     return To("24.11", g);
   };
-  EXPECT_THAT(located("line 3"), FailsWith(ErrorKind::kUnsupported, "the location \"line 3\""));
+  EXPECT_THAT(located("line 3"),
+              FailsWith(ErrorKind::kUnsupported, "constant \"c\" has the location \"line 3\""));
   EXPECT_TRUE(located("loc(unknown)"));
 }
 
@@ -158,7 +166,8 @@ TEST(Translate, KeepsAShiftThatIsUsedElsewhereAndRefusesOneThatIsNotZero) {
   };
   EXPECT_THAT(Nodes(Ok(with_shift(0))),
               ElementsAre("input x/0", "constant shift/0", "multiply y/2", "output shift/1"));
-  EXPECT_THAT(with_shift(1), FailsWith(ErrorKind::kUnsupported, "has a shift operand"));
+  EXPECT_THAT(with_shift(1),
+              FailsWith(ErrorKind::kUnsupported, "multiply \"y\" has a shift operand"));
 }
 
 }  // namespace

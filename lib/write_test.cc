@@ -39,50 +39,52 @@ TEST(Write, RefusesByNameJustBeforeEachFeatureAndNotFromIt) {
   TensorInfo flagged(kF32, {2});
   flagged.set_constant(true);
   const std::tuple<Build, const char*, const char*, const char*> rows[] = {
-      {Through({kQAsymmS8, {2}}), "20.02", "20.05", "type qasymm_s8"},
+      {Through({kQAsymmS8, {2}}), "20.02", "20.05", "tensor \"x:0\" (layer 0) has type qasymm_s8"},
       {Through(Ok(TensorInfo::Make(kI32, {1}, Quantization::PerAxis({2}, 0)))), "20.02", "20.05",
-       "per-axis scales"},
-      {Through({kF32, {}}), "20.05", "20.08", "a scalar shape"},
-      {Through({kF32, Shape::Unranked()}), "20.05", "20.08", "an unranked shape"},
+       "tensor \"x:0\" (layer 0) has per-axis scales"},
+      {Through({kF32, {}}), "20.05", "20.08", "tensor \"x:0\" (layer 0) has a scalar shape"},
+      {Through({kF32, Shape::Unranked()}), "20.05", "20.08", "has an unranked shape"},
       {[](GraphBuilder& g) {
          const TensorId a = g.Input("a", {kF32, {2, 2}});
          g.Division("x", a, g.Input("b", {kF32, {}}), {kF32, {2, 2}});
        },
-       "20.08", "20.11", "unequal rank"},
-      {Through({kF32, {kUnknown}}), "20.11", "21.02", "an unknown size"},
-      {Through({kI64, {2}}), "21.02", "21.05", "type i64"},
-      {Opaque("Cast"), "21.02", "21.05", "a layer (Cast) that came later"},
-      {Through(flagged), "21.05", "21.08", "a constant flag without data"},
+       "20.08", "20.11", "layer 2 \"x\" divides tensors of unequal rank"},
+      {Through({kF32, {kUnknown}}), "20.11", "21.02",
+       "tensor \"x:0\" (layer 0) has an unknown size"},
+      {Through({kI64, {2}}), "21.02", "21.05", "has type i64"},
+      {Opaque("Cast"), "21.02", "21.05", "layer 1 \"\" is a layer (Cast) that came later"},
+      {Through(flagged), "21.05", "21.08",
+       "tensor \"x:0\" (layer 0) has a constant flag without data"},
       {[](GraphBuilder& g) {
          g.Override(g.Output("out", g.Input("x", {kF32, {2}})), 0, {kF32, {1, 2}});
        },
-       "23.05", "23.08", "\"out:input0\" (layer 1) has a slot override"},
-      {Through({kF32, Shape::Unranked()}), "0.70", "0.80", "an unranked shape"},
-      {Through({kU8, {2}}), "1.0", "0.90", "type u8"},
-      {Through({kI64, {2}}), "1.0", "1.1", "type i64"},
+       "23.05", "23.08", "tensor \"out:input0\" (layer 1) has a slot override"},
+      {Through({kF32, Shape::Unranked()}), "0.70", "0.80", "has an unranked shape"},
+      {Through({kU8, {2}}), "1.0", "0.90", "tensor \"x\" has type u8"},
+      {Through({kI64, {2}}), "1.0", "1.1", "has type i64"},
       {Opaque("ERF"), "0.70", "0.80", "ERF \"y\" is no operator there"},
       {[](GraphBuilder& g) {
          g.Constant("s", {kShape, {1}}, AsBytes(std::array{int64_t{1} << 47}));
        },
-       "0.80", "0.90", "over 48 bits"},
+       "0.80", "0.90", "tensor \"s\" has a value that needs over 48 bits"},
       {[](GraphBuilder& g) {
          g.graph().tensors[g.Input("x", {kF32, {2}})].variable = true;
        },
-       "0.70", "0.80", "a variable"},
+       "0.70", "0.80", "tensor \"x\" has a variable"},
       {[](GraphBuilder& g) {
          g.graph().tensors[g.Input("x", {kF32, {2}})].label = "v";
        },
-       "0.70", "0.80", "a variable"},
+       "0.70", "0.80", "tensor \"x\" has a variable"},
       {[](GraphBuilder& g) {
          g.Constant("c", {kI8, {1}}, Buffer{1});
          g.graph().nodes[0].name = "line 3";
        },
-       "0.90", "1.0", "the location \"line 3\""},
+       "0.90", "1.0", "constant \"c\" has the location \"line 3\""},
       {[](GraphBuilder& g) {
          const TensorId x = g.Input("x", {kF32, {2}});
          g.Apply(NodeKind::kMultiply, "y", {x, x}, {kF32, {2}});
        },
-       "1.0", "0.90", "lacks its shift operand"},
+       "1.0", "0.90", "multiply \"y\" lacks its shift operand"},
   };
   for (const auto& [build, refusing, accepting, loss] : rows) {
     EXPECT_THAT(WrittenFor(refusing, build), FailsWith(ErrorKind::kUnsupported, loss));
@@ -92,43 +94,43 @@ TEST(Write, RefusesByNameJustBeforeEachFeatureAndNotFromIt) {
 
 TEST(Write, RefusesWhatNoGenerationOfTheFormatHolds) {
   const std::tuple<const char*, Build, const char*> rows[] = {
-      {"24.11", Opaque("Frobnicate"), "no Arm NN layer"},
-      {"24.11", Opaque("Softmax"), "lacks the descriptor"},
+      {"24.11", Opaque("Frobnicate"), "layer 1 \"\" is \"Frobnicate\", which is no Arm NN layer"},
+      {"24.11", Opaque("Softmax"), "layer 1 \"\" lacks the descriptor that its kind needs"},
       {"24.11",
        [](GraphBuilder& g) {
          g.StartBlock({"body", "body"});
        },
-       "regions or blocks"},
+       "the graph has regions or blocks other than \"main\""},
       {"24.11",
        [](GraphBuilder& g) {
          g.AddTensor(StatedTensor({kF32, {1}}));
        },
-       "belongs to no layer"},
+       "tensor \"\" belongs to no layer"},
       {"24.11",
        [](GraphBuilder& g) {
          g.Apply(NodeKind::kIdentity, "y", {g.Input("x", {kF32, {1}})}, {kF32, {1}});
        },
-       "identity, which has no Arm NN layer"},
-      {"1.1", Opaque("CLAMP"), "lacks the attribute"},
+       "layer 1 \"y\" is identity, which has no Arm NN layer"},
+      {"1.1", Opaque("CLAMP"), "CLAMP \"y\" lacks the attribute that its kind needs"},
       {"1.1", Through(Ok(TensorInfo::Make(kI32, {1}, Quantization::PerTensor(0.5F, 3)))),
-       "scale 0.5 offset 3"},
+       "tensor \"x\" has scale 0.5 offset 3"},
       {"1.1",
        [](GraphBuilder& g) {
          g.Input("x", {kF32, {1}}, 1);
        },
-       "binding id 1, but TOSA binds by position, from 0 to 0"},
+       "input \"x\" has binding id 1, but TOSA binds by position, from 0 to 0"},
       {"1.1",
        [](GraphBuilder& g) {
          g.Input("x", {kF32, {1}}, -1);
        },
-       "binding id -1"},
+       "input \"x\" has binding id -1, but TOSA binds by position, from 0 to 0"},
       {"1.1",
        [](GraphBuilder& g) {
          g.Input("x", {kF32, {1}});
          g.Input("x", {kF32, {1}});
        },
-       "the same name"},
-      {"G5", Through({kF32, {1}}), "read, but not written"},
+       "tensor \"x\" has the same name as another tensor"},
+      {"G5", Through({kF32, {1}}), "TOSA G5 can be read, but not written"},
   };
   for (const auto& [generation, build, loss] : rows)
     EXPECT_THAT(WrittenFor(generation, build), FailsWith(ErrorKind::kUnsupported, loss));
@@ -136,7 +138,8 @@ TEST(Write, RefusesWhatNoGenerationOfTheFormatHolds) {
 
 TEST(Write, DoesNotChangeTheFormatUnasked) {
   EXPECT_THAT(Write(Ok(Made(Format::kTosa, Through({kF32, {1}}))), NewestOf(Format::kArmnn)),
-              FailsWith(ErrorKind::kUsage, "Translate()"));
+              FailsWith(ErrorKind::kUsage,
+                        "the graph is in format tosa; Translate() it before writing 24.11"));
 }
 
 TEST(Write, ListsTenLossesAndCountsTheRest) {
@@ -221,8 +224,28 @@ TEST(Graph, IsNotMadeFromWhatIsIncompleteOrInconsistent) {
       g.Output("out", g.Constant("c", {kBool, {1}}, Buffer{1}));
       damage(g.graph());
     });
-    EXPECT_THAT(made, FailsWith(ErrorKind::kInvalid, "the graph is not whole"))
+    EXPECT_THAT(made, FailsWith(ErrorKind::kInvalid,
+                                "the graph is not whole: a type, a shape, a connection, a block or "
+                                "a constant's data is missing or out of place"))
         << &damage - damages;
+  }
+}
+
+TEST(Graph, IsNotMadeWhereATensorNamesAnotherSlotThanItsOwn) {
+  const auto made = [](NodeId owner, uint32_t slot) {
+    return Made(Format::kArmnn, [=](GraphBuilder& g) {
+      const TensorId x = g.Input("x", {kF32, {1}});
+      const Tensor stated = StatedTensor({kF32, {1}});
+      const std::vector outputs{g.AddTensor(stated), g.AddTensor(stated), g.AddTensor(stated)};
+      g.AddNode({.op = "Splitter"}, {x}, outputs);
+      g.Output("out", x);
+      g.graph().tensors[outputs[1]].owner = owner;
+      g.graph().tensors[outputs[1]].slot = slot;
+    });
+  };
+  for (NodeId owner = 0; owner < 3; ++owner) {
+    for (uint32_t slot = 0; slot < 3; ++slot)
+      EXPECT_EQ(made(owner, slot).has_value(), owner == 1 && slot == 1) << owner << ":" << slot;
   }
 }
 
@@ -250,9 +273,11 @@ TEST(Losses, NameWhatOnlyAGraphInMemoryCanHave) {
   const std::tuple<const char*, std::function<void(StatedGraph&)>, const char*> rows[] = {
       {"24.11", [](StatedGraph& g) { g.tensors[0].type.reset(); }, "no type or no shape"},
       {"24.11", [](StatedGraph& g) { g.tensors[0].shape.reset(); }, "no type or no shape"},
-      {"24.11", [](StatedGraph& g) { g.blocks[0].name = "other"; }, "blocks other than"},
+      {"24.11", [](StatedGraph& g) { g.blocks[0].name = "other"; },
+       "the graph has regions or blocks other than \"main\""},
       {"1.1", [](StatedGraph& g) { g.nodes[0].name = "line 3"; }, "has the location"},
-      {"0.50", [](StatedGraph& g) { g.blocks.emplace_back(); }, "regions other than"}};
+      {"0.50", [](StatedGraph& g) { g.blocks.emplace_back(); },
+       "the graph has regions other than \"main\""}};
   for (const auto& [name, change, loss] : rows) {
     const Generation& generation = *Ok(FindGeneration(name));
     StatedGraph graph = Ok(Made(generation.format, Through({kF32, {1}}))).stated();
@@ -262,11 +287,10 @@ TEST(Losses, NameWhatOnlyAGraphInMemoryCanHave) {
 }
 
 TEST(Graph, NamesItsViolations) {
-  EXPECT_THAT(
-      Made(Format::kTosa, Through({kF32, {0x80000000}})),
-      FailsWith(
-          ErrorKind::kInvalid,
-          "tensor \"x\": shape [2147483648] has a size outside 1 to 2147483647 [shape.sizes]"));
+  EXPECT_THAT(Made(Format::kTosa, Through({kF32, {0x80000000}})),
+              FailsWith(ErrorKind::kInvalid,
+                        "the graph is invalid:\n  tensor \"x\": shape [2147483648] has a size "
+                        "outside 1 to 2147483647 [shape.sizes]"));
   const auto long_name = Made(Format::kArmnn, [](GraphBuilder& g) {
     g.Input(std::string(300, 'n'), {kF32, {1, 1, 1, 1, 1, 1}});
   });

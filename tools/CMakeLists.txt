@@ -5,4 +5,4 @@ tensorvet_library(tensorvet_tools
     json/compile.cc json/document.cc json/float_text.cc json/print.cc
   LINK tensorvet_core tensorvet_schemas nlohmann_json::nlohmann_json)
 
-tensorvet_gtest(tools_test LABEL unit SOURCES diff_test.cc json/transcode_test.cc model_test.cc LINK tensorvet_tools)
+tensorvet_gtest(tools_test LABEL unit SOURCES diff_test.cc json/transcode_test.cc model_test.cc opaque_test.cc LINK tensorvet_tools)

@@ -46,7 +46,10 @@ TEST(ArmnnLayouts, RefusesRelease1902ByName) {
     const Ref other = file.Layer(2, file.Base(0));
     const Ref input =
         file.Layer(6, fbs::CreateBindableLayerBase(file, {file.Base(1).o}, binding).Union());
-    EXPECT_THAT(file.ReadWith({other, input}), FailsWith(ErrorKind::kUnsupported, "19.02"));
+    EXPECT_THAT(file.ReadWith({other, input}),
+                FailsWith(ErrorKind::kUnsupported,
+                          "the file has Arm NN 19.02's layer numbers, which 19.05 changed; convert "
+                          "the original model with a later release"));
   }
 }
 
@@ -60,7 +63,10 @@ TEST(ArmnnLayouts, RefusesTheLayersThat1908MovedAndReadsTheirNeighbours) {
     File file;
     const auto reading = file.ReadWith({file.Layer(tag, file.Base(tag - 1U))});
     if (tag >= 36 && tag <= 39) {
-      EXPECT_THAT(reading, FailsWith(ErrorKind::kUnsupported, "19.05"));
+      EXPECT_THAT(reading,
+                  FailsWith(ErrorKind::kUnsupported,
+                            "layer 0: the file has Arm NN 19.05's layer numbers, which 19.08 "
+                            "changed; convert the original model with a later release"));
     } else {
       EXPECT_TRUE(Ok(reading).valid());
     }
@@ -157,17 +163,17 @@ TEST(ArmnnLayers, ANewerFieldIsReadPastButNotWrittenAway) {
   File file;
   const Reading reading = Ok(file.ReadWith({file.Layer(2, file.Base(0), file.Text("new"))}));
   EXPECT_THAT(Write(Ok(reading.graph()), NewestOf(Format::kArmnn)),
-              FailsWith(ErrorKind::kUnsupported, "fields newer than 24.11"));
+              FailsWith(ErrorKind::kUnsupported, "the file has fields newer than 24.11"));
 }
 
 TEST(ArmnnLimits, RefusesASmallFileThatSharesItsWayToGigabytes) {
   File slots;
   EXPECT_THAT(slots.ReadWith(std::vector(10000, slots.Layer(2, slots.Base(0, 10000)))),
-              FailsWith(ErrorKind::kUnsupported, "shared offsets"));
+              FailsWith(ErrorKind::kUnsupported, "shared offsets make these"));
   File names;
   EXPECT_THAT(names.ReadWith(
                   std::vector(50000, names.Layer(2, names.Base(0, 1, std::string(100000, 'n'))))),
-              FailsWith(ErrorKind::kUnsupported, "shared offsets"));
+              FailsWith(ErrorKind::kUnsupported, "shared offsets make these"));
 }
 
 TEST(ArmnnLimits, RefusesTooManyLayersBeforeReadingAny) {
@@ -181,7 +187,8 @@ TEST(ArmnnLimits, RefusesAFilePastTheSizeOfAFlatBuffer) {
   // Only the identifier is looked at, so the rest need not exist.
   const uint8_t start[8] = {8, 0, 0, 0, 'A', 'R', 'M', 'N'};
   EXPECT_THAT(Read({{start, kMaxBufferBytes + 1}, nullptr}),
-              FailsWith(ErrorKind::kUnsupported, "2147483648 bytes are past"));
+              FailsWith(ErrorKind::kUnsupported,
+                        "2147483648 bytes are past an Arm NN file's limit of 2147483647"));
 }
 
 }  // namespace

@@ -73,23 +73,30 @@ TEST(Evaluator, RefusesInputsThatDoNotFitAndGivesBothSides) {
   };
   const Shape unranked = Shape::Unranked();
   EXPECT_THAT(plan(Format::kArmnn, {2}, unranked, {{3}, {3}}),
-              FailsWith(ErrorKind::kUsage, "stated as [2], but the inputs make it [3]"));
+              FailsWith(ErrorKind::kUsage,
+                        "tensor \"a:0\" (layer 0) is stated as [2], but the inputs make it [3]"));
   EXPECT_THAT(plan(Format::kArmnn, {1}, {2}, {{1}, {3}}),
-              FailsWith(ErrorKind::kUsage, "\"x:0\" (layer 2) is stated as [2]"));
+              FailsWith(ErrorKind::kUsage,
+                        "tensor \"x:0\" (layer 2) is stated as [2], but the inputs make it [3]"));
   EXPECT_THAT(plan(Format::kArmnn, {2}, unranked, {{2}, {3}}),
-              FailsWith(ErrorKind::kUsage, "[2] and [3], which do not broadcast"));
+              FailsWith(ErrorKind::kUsage,
+                        "layer 2 \"x\" gets shapes [2] and [3], which do not broadcast"));
   EXPECT_THAT(plan(Format::kTosa, {2}, unranked, {{2}, {2, 2}}),
-              FailsWith(ErrorKind::kUsage, "do not broadcast"));
-  EXPECT_THAT(plan(Format::kTosa, {1}, unranked, {{}, {}}),
-              FailsWith(ErrorKind::kUsage, "stated as [1], but the inputs make it []"));
+              FailsWith(ErrorKind::kUsage,
+                        "division \"x\" gets shapes [2] and [2,2], which do not broadcast"));
+  EXPECT_THAT(
+      plan(Format::kTosa, {1}, unranked, {{}, {}}),
+      FailsWith(ErrorKind::kUsage, "tensor \"a\" is stated as [1], but the inputs make it []"));
   EXPECT_THAT(plan(Format::kArmnn, {2}, unranked, {{2}}),
-              FailsWith(ErrorKind::kUsage, "2 inputs, but 1 were given"));
+              FailsWith(ErrorKind::kUsage, "the graph has 2 inputs, but 1 were given"));
   EXPECT_THAT(plan(Format::kArmnn, {2}, unranked, {{2}, {kUnknown}}),
-              FailsWith(ErrorKind::kUsage, "is [?]"));
+              FailsWith(ErrorKind::kUsage, "the shape given for layer 1 \"b\" is [?]"));
   Evaluator evaluator = Ok(plan(Format::kArmnn, {2}, unranked, {{2}, {2}}));
-  EXPECT_THAT(evaluator.Run({}), FailsWith(ErrorKind::kUsage, "2 inputs, but 0"));
-  EXPECT_THAT(evaluator.Run(std::vector<Bytes>{Buffer(8), Buffer(7)}),
-              FailsWith(ErrorKind::kUsage, "needs 8 bytes, but 7"));
+  EXPECT_THAT(evaluator.Run({}),
+              FailsWith(ErrorKind::kUsage, "the graph has 2 inputs, but 0 were given"));
+  EXPECT_THAT(
+      evaluator.Run(std::vector<Bytes>{Buffer(8), Buffer(7)}),
+      FailsWith(ErrorKind::kUsage, "tensor \"b:0\" (layer 1) needs 8 bytes, but 7 were given"));
 }
 
 TEST(Evaluator, RefusesPerAxisOperandsAndHugeOffsetsByName) {
@@ -99,16 +106,20 @@ TEST(Evaluator, RefusesPerAxisOperandsAndHugeOffsetsByName) {
   };
   const std::vector<Shape> shapes{{2}, {2}};
   const TensorInfo per_axis = with(Quantization::PerAxis({1, 2}, 0));
-  EXPECT_THAT(OneDivision(Format::kArmnn, per_axis, plain, plain, shapes),
-              FailsWith(ErrorKind::kUnsupported, "\"a:0\" (layer 0) has per-axis"));
-  EXPECT_THAT(OneDivision(Format::kArmnn, plain, per_axis, plain, shapes),
-              FailsWith(ErrorKind::kUnsupported, "\"b:0\" (layer 1) has per-axis"));
+  EXPECT_THAT(
+      OneDivision(Format::kArmnn, per_axis, plain, plain, shapes),
+      FailsWith(ErrorKind::kUnsupported,
+                "tensor \"a:0\" (layer 0) has per-axis scales, for which division is not defined"));
+  EXPECT_THAT(
+      OneDivision(Format::kArmnn, plain, per_axis, plain, shapes),
+      FailsWith(ErrorKind::kUnsupported,
+                "tensor \"b:0\" (layer 1) has per-axis scales, for which division is not defined"));
   for (const int32_t limit : {1 << 23, -(1 << 23)}) {
     EXPECT_TRUE(
         OneDivision(Format::kArmnn, plain, plain, with(Quantization::PerTensor(1, limit)), shapes));
     EXPECT_THAT(OneDivision(Format::kArmnn, plain, plain,
                             with(Quantization::PerTensor(1, limit + limit / (1 << 23))), shapes),
-                FailsWith(ErrorKind::kUnsupported, "past the limit"));
+                FailsWith(ErrorKind::kUnsupported, "past the limit of 8388608"));
   }
 }
 
@@ -120,26 +131,32 @@ TEST(Evaluator, RefusesWhatIsNotDivision) {
     build(g, g.Input("x", info));
     return Planned(g, {{1}});
   };
-  EXPECT_THAT(refusal(Format::kArmnn,
-                      [](GraphBuilder& g, TensorId x) { g.AddNode({.op = "Floor"}, {x}, {}); }),
-              FailsWith(ErrorKind::kUnsupported, "is Floor"));
-  EXPECT_THAT(refusal(Format::kArmnn,
-                      [](GraphBuilder& g, TensorId x) {
-                        g.Override(g.Output("", x), 0, {kF16, {2}});
-                      }),
-              FailsWith(ErrorKind::kUnsupported, "element for element"));
-  EXPECT_THAT(refusal(Format::kTosa,
-                      [](GraphBuilder& g, TensorId x) {
-                        g.graph().tensors[x].variable = true;
-                        g.Output("", x);
-                      }),
-              FailsWith(ErrorKind::kUnsupported, "is a variable"));
-  EXPECT_THAT(refusal(Format::kTosa,
-                      [&](GraphBuilder& g, TensorId x) {
-                        g.Apply(NodeKind::kMultiply, "y",
-                                {x, x, g.Constant("shift", {kI8, {1}}, Buffer{1})}, info);
-                      }),
-              FailsWith(ErrorKind::kUnsupported, "not the constant 0"));
+  EXPECT_THAT(
+      refusal(Format::kArmnn,
+              [](GraphBuilder& g, TensorId x) { g.AddNode({.op = "Floor"}, {x}, {}); }),
+      FailsWith(ErrorKind::kUnsupported, "layer 1 \"\" is Floor; only division is evaluated"));
+  EXPECT_THAT(
+      refusal(Format::kArmnn,
+              [](GraphBuilder& g, TensorId x) {
+                g.Override(g.Output("", x), 0, {kF16, {2}});
+              }),
+      FailsWith(ErrorKind::kUnsupported,
+                "tensor \":input0\" (layer 1) does not view its producer element for element"));
+  EXPECT_THAT(
+      refusal(Format::kTosa,
+              [](GraphBuilder& g, TensorId x) {
+                g.graph().tensors[x].variable = true;
+                g.Output("", x);
+              }),
+      FailsWith(ErrorKind::kUnsupported,
+                "tensor \"x\" is a variable or belongs to another block, so it has no value here"));
+  EXPECT_THAT(
+      refusal(Format::kTosa,
+              [&](GraphBuilder& g, TensorId x) {
+                g.Apply(NodeKind::kMultiply, "y",
+                        {x, x, g.Constant("shift", {kI8, {1}}, Buffer{1})}, info);
+              }),
+      FailsWith(ErrorKind::kUnsupported, "multiply \"y\" has a shift that is not the constant 0"));
 }
 
 TEST(Evaluator, RunsOnlyTheFirstBlock) {
@@ -155,12 +172,14 @@ TEST(Evaluator, RunsOnlyTheFirstBlock) {
 TEST(Evaluator, RefusesResultsPastItsMemoryLimitBeforeAllocating) {
   const TensorInfo any(kF32, Shape::Unranked());
   EXPECT_THAT(OneDivision(Format::kArmnn, any, any, any, {{UINT32_MAX, 1}, {1, UINT32_MAX}}),
-              FailsWith(ErrorKind::kUnsupported, "more memory than the limit"));
+              FailsWith(ErrorKind::kUnsupported,
+                        "the results need more memory than the limit of 2147483648 bytes"));
   GraphBuilder g(Format::kArmnn);
   const TensorId x = g.Input("x", any);
   for (int i = 0; i < 3; ++i) g.Output("", g.Division("", x, x, any));
   EXPECT_THAT(Planned(g, {{1 << 28}}),
-              FailsWith(ErrorKind::kUnsupported, "more memory than the limit"));
+              FailsWith(ErrorKind::kUnsupported,
+                        "the results need more memory than the limit of 2147483648 bytes"));
 }
 
 TEST(Evaluator, ALongChainReusesItsBuffersButNotThoseOfOutputs) {

@@ -89,9 +89,10 @@ TEST(TosaGenerations, ANamedGenerationSettlesItUnlessTheStampForbids) {
   EXPECT_THAT(File().Readings("G5-early"), ElementsAre("G5-early"));
   EXPECT_THAT(File().Readings("G6"), ElementsAre("1.0"));
   EXPECT_THAT(File().Readings("20.08"), ElementsAre("G5", "1.0"));
-  EXPECT_THAT(Read(File().Bytes(), Ok(FindGeneration("0.80"))),
-              FailsWith(ErrorKind::kUsage,
-                        "cannot be G3: its version and fields fit G4 or G5-early or G5 or 1.0"));
+  EXPECT_THAT(
+      Read(File().Bytes(), Ok(FindGeneration("0.80"))),
+      FailsWith(ErrorKind::kUsage,
+                "the file cannot be G3: its version and fields fit G4 or G5-early or G5 or 1.0"));
 }
 
 TEST(TosaGenerations, EachKindOfEvidenceDecides) {
@@ -117,14 +118,22 @@ TEST(TosaGenerations, EachKindOfEvidenceDecides) {
 
 TEST(TosaGenerations, ReadingsThatDifferOnlyInAnOperatorOrAWidthAreAmbiguous) {
   EXPECT_THAT(Read(File{.op = 16, .tag = 0, .type = 1}.Bytes()),
-              FailsWith(ErrorKind::kUnsupported, "it holds BITWISE_AND \"result\""));
+              FailsWith(ErrorKind::kUnsupported,
+                        "the file is ambiguous; say which generation wrote it with --generation:\n "
+                        " as G4 (family G4), it holds BITWISE_AND \"result\"\n  as 1.0 (family "
+                        "G6), it holds ARITHMETIC_RIGHT_SHIFT \"result\""));
   const File bf16{.version = Version{0, 100, 0, true},
                   .op = 64,
                   .tag = 0,
                   .inputs = 0,
                   .type = 11,
                   .data = {0, 0, 128, 63, 0, 0, 0, 64}};
-  EXPECT_THAT(Read(bf16.Bytes()), FailsWith(ErrorKind::kUnsupported, "its data at another width"));
+  EXPECT_THAT(
+      Read(bf16.Bytes()),
+      FailsWith(ErrorKind::kUnsupported,
+                "the file is ambiguous; say which generation wrote it with --generation:\n  as "
+                "G4-early (family G4), tensor \"result\" has its data at another width\n  as G4 "
+                "(family G4), tensor \"result\" has its data at another width"));
 }
 
 TEST(TosaGenerations, EachOldStampHasItsGeneration) {
@@ -147,12 +156,17 @@ TEST(TosaGenerations, EachOldStampHasItsGeneration) {
 
 TEST(TosaGenerations, LayoutsOlderThanAnyReleaseAreRefusedByName) {
   for (const bool identifier : {true, false}) {
-    EXPECT_THAT(Read(File{.version = {}, .variable = true, .identifier = identifier}.Bytes()),
-                FailsWith(ErrorKind::kUnsupported, "G0"));
+    EXPECT_THAT(
+        Read(File{.version = {}, .variable = true, .identifier = identifier}.Bytes()),
+        FailsWith(ErrorKind::kUnsupported,
+                  "the file has no version, and tensors that fit no released TOSA schema: it is "
+                  "older than 0.23 (generation G0) or comes from an unreleased draft"));
     EXPECT_THAT(
         Read(File{.version = {}, .data = {'c', '.', 'n', 'p', 'y'}, .identifier = identifier}
                  .Bytes()),
-        FailsWith(ErrorKind::kUnsupported, "G0"));
+        FailsWith(ErrorKind::kUnsupported,
+                  "the file has no version, and tensors that fit no released TOSA schema: it is "
+                  "older than 0.23 (generation G0) or comes from an unreleased draft"));
   }
 }
 
@@ -165,11 +179,34 @@ TEST(TosaOperators, AMultiplyWithAWrongCountOfInputsIsReportedOnce) {
   }
 }
 
+TEST(TosaOperators, AnOpaqueElementwiseOneHasItsOperandsCountedAndTyped) {
+  const auto details = [](size_t inputs, DataType type) {
+    const Generation& generation = *Ok(FindGeneration("0.80"));
+    const File add{.version = Version{0, 80, 0, false},
+                   .op = NumberOfOperator(*OperatorOfName("ADD", generation), generation),
+                   .tag = 0,
+                   .inputs = inputs,
+                   .type = NumberOfType(type, generation)};
+    const Reading reading = Ok(Read(add.Bytes()));
+    std::string text;
+    for (const Violation& violation : reading.violations()) text += violation.detail;
+    return text;
+  };
+  using enum DataType;
+  EXPECT_EQ(details(1, kI32), "it has 1 inputs and 1 outputs, but takes 2 and 1");
+  EXPECT_EQ(details(3, kI4), "it has 3 inputs and 1 outputs, but takes 2 and 1");
+  for (const DataType type : {kI4, kI48, kU8, kU16})
+    EXPECT_EQ(details(2, type), fmt::format("its operand is {}", NameOf(type)));
+  for (const DataType type : {kBool, kI8, kI16, kI32, kF16, kBf16, kF32})
+    EXPECT_EQ(details(2, type), "");
+}
+
 TEST(TosaOperators, TheSlotOfTheLocationIsNoLocationBefore10) {
   const Reading old = Ok(Read(
       File{.version = Version{0, 80, 0, false}, .op = 14, .tag = 0, .location = true}.Bytes()));
   EXPECT_EQ(old.stated().nodes[1].name, "");
-  EXPECT_THAT(old.stated().unmodelled, ElementsAre(testing::HasSubstr("only its own generation")));
+  EXPECT_THAT(old.stated().unmodelled,
+              ElementsAre("the file has fields that only its own generation knows"));
   EXPECT_EQ(Ok(Read(File{.location = true}.Bytes())).stated().nodes[1].name, "in");
 }
 
@@ -177,10 +214,15 @@ TEST(TosaData, OutsideTheBufferIsReadInPlaceUnlessItIsAlsoInside) {
   File file{.op = 67, .tag = 67, .inputs = 0, .outside = {1, 2, 3, 4}, .offset = 1000};
   EXPECT_EQ(Copy(*Ok(Read(file.Bytes())).stated().tensors[0].data), file.outside);
   file.data = {5, 6, 7, 8};
-  EXPECT_THAT(Read(file.Bytes()), FailsWith(ErrorKind::kUnsupported, "both inside and after"));
+  EXPECT_THAT(
+      Read(file.Bytes()),
+      FailsWith(ErrorKind::kUnsupported,
+                "tensor \"result\" is ambiguous: it has data both inside and after the buffer"));
   for (const uint64_t offset : {1001UL, 1005UL, UINT64_MAX}) {
     file.offset = offset;
-    EXPECT_THAT(Read(file.Bytes()), FailsWith(ErrorKind::kMalformed, "the file ends at byte 1004"));
+    EXPECT_THAT(Read(file.Bytes()),
+                FailsWith(ErrorKind::kMalformed,
+                          "but the file ends at byte 1004: it is truncated or damaged"));
   }
 }
 
@@ -272,14 +314,15 @@ TEST(TosaNumbers, OperatorsAndTagsMoveAsTheSchemasMovedThem) {
 
 TEST(TosaLimits, RefusesASmallFileThatSharesItsWayToGigabytes) {
   EXPECT_THAT(Read(File{.inputs = 20000, .copies = 20000}.Bytes()),
-              FailsWith(ErrorKind::kUnsupported, "shared offsets"));
+              FailsWith(ErrorKind::kUnsupported, "shared offsets make these"));
 }
 
 TEST(TosaLimits, CountsOutsideDataEachTimeThatATensorSharesIt) {
   File file{.outside = Buffer(1 << 20), .offset = 1000, .result_copies = 15};
   EXPECT_TRUE(ReadAll(file.Bytes()));
   file.result_copies = 25;
-  EXPECT_THAT(ReadAll(file.Bytes()), FailsWith(ErrorKind::kUnsupported, "shared offsets"));
+  EXPECT_THAT(ReadAll(file.Bytes()),
+              FailsWith(ErrorKind::kUnsupported, "shared offsets make these"));
 }
 
 TEST(TosaLimits, RefusesTooManyTensorsOrOperatorsBeforeReadingAny) {

@@ -36,7 +36,7 @@ TEST(WireReader, ReadsFieldsAndGivesDefaultsForAbsentOnes) {
 
 TEST(WireReader, NamesEachKindOfDamage) {
   const std::tuple<size_t, uint8_t, const char*> damages[] = {
-      {0, 13, "object at byte 13 is misaligned"},
+      {0, 13, "the object at byte 13 is misaligned: the file is damaged"},
       {0, 32, "object at byte 32 needs 4 bytes, but the file ends at byte 32"},
       {0, 0, "truncated or damaged"},
       {12, 7, "vtable at byte 5 is misaligned"},
@@ -47,7 +47,7 @@ TEST(WireReader, NamesEachKindOfDamage) {
       {10, 20, "field at byte 32 needs 4"},
       {24, 5, "vector at byte 28 needs 5"},
       {24, 4, "string's end at byte 32"},
-      {31, 'd', "lacks its terminator"}};
+      {31, 'd', "a string lacks its terminator"}};
   for (const auto& [at, value, message] : damages) {
     Buffer bytes = Sound();
     bytes[at] = value;
@@ -70,8 +70,9 @@ TEST(WireReader, StopsAtItsBudgetAndKeepsTheFirstError) {
   EXPECT_FALSE(reader.Spend(1));
   reader.Stop({ErrorKind::kMalformed, "later"});
   EXPECT_FALSE(reader.Root());
-  EXPECT_THAT(reader.status(),
-              FailsWith(ErrorKind::kUnsupported, "these 32 bytes stand for over 16 times as many"));
+  EXPECT_THAT(reader.status(), FailsWith(ErrorKind::kUnsupported,
+                                         "shared offsets make these 32 bytes stand for over 16 "
+                                         "times as many, which is past the limit"));
 }
 
 }  // namespace

@@ -1,0 +1,220 @@
+// Opaque layers and operators: what is read of them, and where they may be rewritten.
+#include "tensorvet/write.h"
+#include "tools/convert.h"
+#include "tools/diff.h"
+#include "tools/testing.h"
+
+namespace tensorvet {
+namespace {
+
+using testing::ElementsAre;
+
+constexpr std::string_view kNewWeights =
+    "featureVersions: {bindingIdsScheme: 1, weightsLayoutScheme: 1, constantTensorsAsInputs: 1}";
+
+Reading ReadingOf(std::string_view text) { return Ok(Ok(FromText(text)).OnlyReading()); }
+
+// The generations that `text` can be written for. Each must keep its meaning.
+std::string WritableFor(std::string_view text) {
+  const Reading reading = ReadingOf(text);
+  std::vector<std::string_view> names;
+  for (const Generation& generation : GenerationsOf(reading.stated().format)) {
+    const Result<SharedBytes> file = Write(Ok(reading.graph()), generation);
+    if (!file) continue;
+    names.push_back(generation.name);
+    const Graph again = Ok(Read(*file).and_then(&Reading::graph));
+    EXPECT_THAT(Diff(reading.stated(), again.stated()).differences, testing::IsEmpty())
+        << generation.name;
+    EXPECT_EQ(again.stated().UnreadDescriptors(), reading.stated().UnreadDescriptors());
+  }
+  return names.empty() ? "none" : fmt::format("{} to {}", names.front(), names.back());
+}
+
+TEST(OpaqueLayers, EveryEmbeddedConstantIsReadUnderItsFieldsNameAndSurvivesARewrite) {
+  const std::string text = ArmnnText(
+      {LayerText("BatchNormalization", 0, {},
+                 "descriptor: {eps: 0.1}," + ConstantText("gamma", 4) + ConstantText("mean", 1)),
+       LayerText("Lstm", 1, {0},
+                 "inputParams: {" + ConstantText("inputToForgetWeights", 2) +
+                     ConstantText("outputLayerNormWeights", 3) + "}"),
+       LayerText("QuantizedLstm", 2, {1}, "inputParams: {" + ConstantText("cellBias", 5) + "}")});
+  const Reading reading = ReadingOf(text);
+  std::vector<std::string> constants;
+  for (TensorId id = 0; id < reading.stated().tensors.size(); ++id) {
+    const Tensor& tensor = reading.stated().tensors[id];
+    if (tensor.constant)
+      constants.push_back(
+          fmt::format("{}={}", reading.stated().TensorName(id), tensor.data->front()));
+  }
+  EXPECT_THAT(constants, ElementsAre("n0:mean=1", "n0:gamma=4", "n1:inputToForgetWeights=2",
+                                     "n1:outputLayerNormWeights=3", "n2:cellBias=5"));
+  EXPECT_EQ(reading.stated().UnreadDescriptors(), 1U);
+  EXPECT_EQ(WritableFor(text), "19.08 to 24.11");
+}
+
+TEST(OpaqueLayers, WeightsAreNotMovedAcrossAChangeOfTheirLayout) {
+  const std::string source = LayerText("Floor", 0);
+  const std::tuple<const char*, bool, std::string_view, const char*, const char*> rows[] = {
+      {"Convolution2d", false, "", "19.08 to 21.08", "19.08"},
+      {"Convolution2d", false, kNewWeights, "19.08 to 21.08", "19.08"},
+      {"Convolution2d", true, kNewWeights, "22.05 to 24.11", "22.05"},
+      {"DepthwiseConvolution2d", false, "", "19.08 to 21.05", "19.08"},
+      {"DepthwiseConvolution2d", false, kNewWeights, "21.08 to 21.08", "21.08"},
+      {"DepthwiseConvolution2d", true, kNewWeights, "22.05 to 24.11", "22.05"},
+      {"FullyConnected", false, "", "19.08 to 21.05", "19.08"},
+      {"FullyConnected", true, kNewWeights, "21.08 to 24.11", "21.08"},
+      {"FullyConnected", false, "featureVersions: {weightsLayoutScheme: 1}", "none", "21.08"},
+      {"FullyConnected", true, "featureVersions: {constantTensorsAsInputs: 1}", "none", "21.08"},
+      {"TransposeConvolution2d", false, "featureVersions: {weightsLayoutScheme: 1}",
+       "19.08 to 24.11", "19.08"}};
+  for (const auto& [type, as_inputs, versions, range, oldest] : rows) {
+    const std::string text =
+        ArmnnText({source, as_inputs ? LayerText(type, 1, {0, 0})
+                                     : LayerText(type, 1, {0}, ConstantText("weights"))},
+                  versions);
+    EXPECT_EQ(WritableFor(text), range) << text;
+    EXPECT_EQ(ReadingOf(text).oldest_reader().name, oldest) << text;
+  }
+}
+
+TEST(OpaqueLayers, ADescriptorWithFieldsIsNotWrittenForAnOlderGeneration) {
+  EXPECT_EQ(
+      WritableFor(ArmnnText({LayerText("Softmax", 0, {}, "descriptor: {beta: 2}")}, kNewWeights)),
+      "21.08 to 24.11");
+  EXPECT_EQ(WritableFor(ArmnnText({LayerText("Softmax", 0, {}, "descriptor: {}")}, kNewWeights)),
+            "19.08 to 24.11");
+}
+
+TEST(OpaqueLayers, EachBinaryOperationHasItsNameAndItsRelease) {
+  const std::tuple<const char*, const char*, const char*> rows[] = {
+      {"Add", "Addition", "23.05"},
+      {"Maximum", "Maximum", "23.05"},
+      {"Minimum", "Minimum", "23.05"},
+      {"Mul", "Multiplication", "23.05"},
+      {"Sub", "Subtraction", "23.05"},
+      {"SqDiff", "SqDiff", "23.08"},
+      {"Power", "Power", "23.08"},
+      {"FloorDiv", "FloorDiv", "24.11"},
+      {"Div", "", "19.08"}};
+  for (const auto& [operation, name, since] : rows) {
+    const std::string text =
+        ArmnnText({LayerText("Floor", 0),
+                   LayerText("ElementwiseBinary", 1, {0, 0},
+                             fmt::format("descriptor: {{operation: {}}}", operation))});
+    EXPECT_EQ(ReadingOf(text).stated().nodes[1].op, name);
+    EXPECT_EQ(WritableFor(text), fmt::format("{} to 24.11", since));
+  }
+}
+
+TEST(OpaqueLayers, ElementwiseBinaryDivisionKeepsItsSpellingWhereItCan) {
+  const Graph graph =
+      Ok(ReadingOf(ArmnnText({LayerText("Floor", 0), LayerText("ElementwiseBinary", 1, {0, 0},
+                                                               "descriptor: {operation: Div}")}))
+             .graph());
+  for (const auto& [generation, tag] : {std::pair{"22.05", 17}, {"23.05", 70}}) {
+    EXPECT_EQ(Ok(Read(Ok(Write(graph, *Ok(FindGeneration(generation)))))).stated().nodes[1].tag,
+              tag);
+  }
+}
+
+constexpr std::string_view k070 = "_major: 0, _minor: 70, _patch: 0";
+constexpr std::string_view k080 = "_major: 0, _minor: 80, _patch: 0";
+constexpr std::string_view k10 = "_major: 1, _minor: 0, _patch: 0, _draft: false";
+constexpr std::string_view k11 = "_major: 1, _minor: 1, _patch: 0, _draft: false";
+
+std::string Unary(std::string_view op, std::string_view rest = "") {
+  return fmt::format("{{op: {}, inputs: ['x'], outputs: ['y'], {}}}", op, rest);
+}
+
+TEST(OpaqueOperators, MoveOnlyWhereTheyMeanTheSame) {
+  const std::string clamp =
+      Unary("CLAMP", "attribute_type: ClampAttribute, attribute: {min_int: 1}");
+  EXPECT_EQ(WritableFor(TosaText(k070, clamp)), "0.70 to 0.80");
+  EXPECT_EQ(WritableFor(TosaText(k080, clamp)), "0.80 to 0.80");
+  EXPECT_EQ(WritableFor(TosaText(k10, clamp)), "1.0 to 1.1");
+  EXPECT_EQ(WritableFor(TosaText(k11, clamp)), "1.1 to 1.1");
+  EXPECT_EQ(WritableFor(TosaText(k11, Unary("ABS"))), "0.70 to 1.1");
+  EXPECT_EQ(WritableFor(
+                TosaText(k11, Unary("ABS", "attribute_type: AbsAttribute, attribute: {newer: 1}"))),
+            "1.1 to 1.1");
+  EXPECT_EQ(WritableFor(TosaText(k11, Unary("ABS", "location: {text: 'line 3'}"))), "1.0 to 1.1");
+}
+
+TEST(OpaqueOperators, AreThoseThatDoMoreThanDivisionNeeds) {
+  const auto kind = [](std::string_view version, const std::string& op) {
+    const Reading reading = ReadingOf(TosaText(version, op));
+    return reading.valid() ? NameOf(reading.stated().nodes[1].kind) : "invalid";
+  };
+  const auto multiply = [](int shift) {
+    return fmt::format(
+        "{{op: MUL, attribute_type: MulAttribute, attribute: {{shift: {}}}, inputs: ['x', 'x'], "
+        "outputs: ['y']}}",
+        shift);
+  };
+  EXPECT_EQ(kind(k080, multiply(0)), "multiply");
+  EXPECT_EQ(kind(k080, multiply(1)), "opaque");
+  EXPECT_EQ(kind(k080, "{op: MUL, inputs: ['x', 'x', 'x'], outputs: ['y']}"), "invalid");
+  EXPECT_EQ(
+      kind("_major: 1, _minor: 0, _patch: 0", "{op: MUL, inputs: ['x', 'x'], outputs: ['y']}"),
+      "multiply");
+  EXPECT_EQ(
+      kind(k10, Unary("RECIPROCAL", "attribute_type: ReciprocalAttribute, attribute: {newer: 1}")),
+      "opaque");
+  EXPECT_EQ(kind(k10, Unary("IDENTITY", "attribute_type: IdentityAttribute, attribute: {}")),
+            "identity");
+  for (const char* attribute : {"attribute_type: VariableReadAttribute, attribute: {}",
+                                "attribute_type: VariableWriteAttribute, attribute: {}"}) {
+    EXPECT_EQ(kind(k10, Unary("IDENTITY", attribute)), "opaque");
+    EXPECT_EQ(kind(k10, Unary("ABS", attribute)), "invalid");
+    EXPECT_EQ(ReadingOf(TosaText(k10, Unary("IDENTITY", attribute))).stated().nodes[1].tag,
+              Ok(Read(Ok(Convert(Ok(FromText(TosaText(k10, Unary("IDENTITY", attribute)))),
+                                 &NewestOf(Format::kTosa), Encoding::kBinary))))
+                  .stated()
+                  .nodes[1]
+                  .tag);
+  }
+}
+
+TEST(UnmodelledParts, AreReadPastButNotWrittenAway) {
+  for (const char* field : {"scale_type: FP8UE8M0", "block_shape: BLOCK_SHAPE_32",
+                            "scale_data: [1]", "scale_offset: 2", "scale_size: 1"}) {
+    EXPECT_EQ(WritableFor(TosaText(k11, "", fmt::format("{{name: 'w', type: FP32, {}}}", field))),
+              "none")
+        << field;
+  }
+  EXPECT_EQ(
+      WritableFor(TosaText(k11, "", "{name: 'w', type: FP32, scale_data: [], scale_offset: 1}")),
+      "0.70 to 1.1");
+  EXPECT_EQ(WritableFor(TosaText(k11, "", "", "compatibility: {features: 1},")), "none");
+  EXPECT_EQ(WritableFor(TosaText(k11, "", "",
+                                 "compatibility: {min_reader_version: {_major: 2026}}, "
+                                 "software_version: {_major: 2026},")),
+            "0.70 to 1.1");
+  EXPECT_EQ(
+      WritableFor(
+          "{version: {}, regions: [{name: 'empty'}, {name: 'main', blocks: [{name: 'main'}]}]}"),
+      "none");
+}
+
+TEST(Losses, SayWhyAnOpaqueOrUnmodelledPartCannotMove) {
+  const std::string weighted =
+      LayerText("Floor", 0) + "," + LayerText("FullyConnected", 1, {0}, ConstantText("weights"));
+  const std::tuple<std::string, const char*, const char*> rows[] = {
+      {ArmnnText({weighted}), "21.08",
+       "layer 1 \"n1\" (FullyConnected) stores its weights differently from 21.08 on"},
+      {ArmnnText({weighted}, "featureVersions: {weightsLayoutScheme: 1}"), "21.08",
+       "featureVersions mixes the old and the new layout of weights"},
+      {ArmnnText({LayerText("Softmax", 0, {}, "descriptor: {beta: 2}")}, kNewWeights), "21.05",
+       "layer 0 \"n0\" has an opaque descriptor, whose newer fields an older reader would ignore"},
+      {TosaText(k10, Unary("CLAMP")), "0.80",
+       "CLAMP \"y\" is opaque, and its operands or attribute may mean something else than in 1.0"},
+      {TosaText(k11, "", "{name: 'w', type: FP32, scale_size: 1}"), "1.1",
+       "tensor \"w\" has block scales"},
+      {TosaText(k11, "", "", "compatibility: {features: 17},"), "1.1",
+       "the file asks its reader for the features 0x11"}};
+  for (const auto& [text, target, loss] : rows)
+    EXPECT_THAT(Losses(ReadingOf(text).stated(), *Ok(FindGeneration(target))), ElementsAre(loss));
+}
+
+}  // namespace
+}  // namespace tensorvet
