@@ -1,4 +1,4 @@
-tensorvet_library(tensorvet_golden SOURCES golden.cc numbers.cc schema_lock.cc
+tensorvet_library(tensorvet_golden SOURCES damage.cc golden.cc numbers.cc schema_lock.cc
                   LINK tensorvet_tools tensorvet_schemas tensorvet_schema_parser)
 tensorvet_program(regenerate_golden SOURCES regenerate.cc LINK tensorvet_golden)
 set_target_properties(tensorvet_golden regenerate_golden PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${TENSORVET_TESTS}>>)

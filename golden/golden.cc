@@ -11,7 +11,7 @@ namespace tensorvet::golden {
 namespace {
 
 Status AddGenerations(const Model& model, const std::string& name,
-                      std::map<Path, std::string>& files) {
+                      std::map<Path, std::string>& files, std::set<Buffer>& buffers) {
   const Format format = model.readings.front().stated().format;
   for (const Generation& generation : GenerationsOf(format)) {
     if (!generation.writable) continue;
@@ -24,6 +24,7 @@ Status AddGenerations(const Model& model, const std::string& name,
     const std::string file = fmt::format("{}.{}", stem.string(), NameOf(format));
     TV_LET(reading, ReadingOf(*bytes));
     files[file] = AsText(bytes->view);
+    buffers.insert(Copy(bytes->view));
     files[file + std::string(kReadingSuffix)] = reading;
   }
   return {};
@@ -48,7 +49,9 @@ Result<std::map<Path, std::string>> Generate(const Path& sources) {
     TV_LET(model, LoadModel(sources / source));
     const std::string name = source.stem();
     files[source.parent_path() / (name + ".check")] = VerdictAsText(source, model, SIZE_MAX);
-    if (model.readings.front().valid()) TV_TRY(AddGenerations(model, name, files));
+    std::set<Buffer> buffers{Copy(BufferOf(model.readings.front()).view)};
+    if (model.readings.front().valid()) TV_TRY(AddGenerations(model, name, files, buffers));
+    files[source.parent_path() / (name + ".damage")] = VerdictsOnDamage(buffers);
   }
   return files;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,8 +17,12 @@ inline constexpr std::string_view kReadingSuffix = ".reading";
 [[nodiscard]] Result<std::string> ReadingOf(const SharedBytes& file);
 
 // Every file of golden/generated, by its path from there. For each model in golden/sources: what
-// `check` says of it; and for each generation, the file and its reading, or the refusal.
+// `check` says of it; the verdicts on its damaged copies; and for each generation, the file and its
+// reading, or the refusal.
 [[nodiscard]] Result<std::map<Path, std::string>> Generate(const Path& sources);
+
+// Changes each byte of each file in a few ways, one at a time, and counts the copies by verdict.
+std::string VerdictsOnDamage(const std::set<Buffer>& files);
 
 // A table of the format's stored numbers, with a column for each generation.
 std::string NumbersOf(Format format);

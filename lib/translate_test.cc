@@ -47,6 +47,17 @@ TEST(Translate, PutsTosasOperatorsInTheOrderThatTheyRun) {
               ElementsAre("input x/0", "division first/2", "division second/2"));
 }
 
+TEST(Translate, TakesNoUnionTagIntoTheOtherFormat) {
+  for (const auto& [from, to] : {std::pair{Format::kArmnn, "1.0"}, {Format::kTosa, "24.11"}}) {
+    GraphBuilder g(from);
+    const TensorId x = g.Input("x", {kI32, {1}});
+    g.Division("y", x, x, {kI32, {1}});
+    g.graph().nodes[1].tag = 17;
+    const Graph moved = Ok(To(to, g));
+    EXPECT_THAT(moved.stated().nodes, testing::Each(testing::Field(&Node::tag, 0)));
+  }
+}
+
 TEST(Translate, RefusesAnIdentityThatDoesMoreThanRename) {
   const std::function<void(GraphBuilder&, TensorId)> extras[] = {
       [](GraphBuilder& g, TensorId y) { g.Output("", y); },

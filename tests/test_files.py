@@ -110,6 +110,13 @@ def test_convert_goes_through_json_and_back_to_the_same_bytes(tensorvet, sources
     assert tensorvet("diff", "first.bin", "second.bin") == "0 differences\n"
 
 
+def test_converting_an_ambiguous_file_to_its_own_generation_settles_it(tensorvet, sources):
+    tensorvet("convert", sources / "tosa/opaque.json", "-o", "draft.tosa")
+    assert "ambiguous" in tensorvet("inspect", "draft.tosa", status=2)
+    tensorvet("convert", "draft.tosa", "--generation", "G6", "--to", "1.0", "-o", "settled.tosa")
+    tensorvet("diff", sources / "tosa/opaque.json", "settled.tosa")
+
+
 def test_a_refused_conversion_lists_its_losses_and_writes_nothing(tensorvet, sources):
     Path("out.armnn").write_text("kept")
     model = sources / "armnn/scalar-and-unranked.json"

@@ -9,6 +9,12 @@
 namespace tensorvet {
 namespace {
 
+// Whether the buffer tells its generation without help. A draft TOSA stamp may not.
+bool ShowsItsGeneration(const Reading& reading) {
+  const Result<Reading> unaided = Read(BufferOf(reading));
+  return unaided && &unaided->generation() == &reading.generation();
+}
+
 Result<SharedBytes> Rewrite(const Reading& reading, const Graph& graph, const Generation& target) {
   const Generation& source = reading.generation();
   const bool is_readable_as_is =
@@ -54,12 +60,15 @@ Result<SharedBytes> Convert(const Model& model, const Generation* target, Encodi
   TV_LET(reading, model.OnlyReading());
   TV_LET(graph, reading.graph());
   TV_TRY(RequireWholeModel(model));
+  const bool needs_stamp =
+      target == &reading.generation() && target->writable && !ShowsItsGeneration(reading);
   if (!target) target = &reading.generation();
-  if (target == &reading.generation() && encoding == Encoding::kJson &&
-      reading.stated().has_outside_data) {
-    // JSON has no place after the buffer, so the data moves inside.
-    TV_LET(inlined, Write(graph, *target));
-    return Encode(inlined, *target, encoding);
+  // JSON has no place after the buffer, so such data moves inside.
+  const bool needs_inlining = target == &reading.generation() && encoding == Encoding::kJson &&
+                              reading.stated().has_outside_data;
+  if (needs_stamp || needs_inlining) {
+    TV_LET(written, Write(graph, *target));
+    return Encode(written, *target, encoding);
   }
   TV_LET(buffer, Rewrite(reading, graph, *target));
   if (encoding == model.encoding && buffer.view.data() == reading.stated().source.data())

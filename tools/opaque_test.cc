@@ -208,6 +208,8 @@ TEST(Losses, SayWhyAnOpaqueOrUnmodelledPartCannotMove) {
        "layer 0 \"n0\" has an opaque descriptor, whose newer fields an older reader would ignore"},
       {TosaText(k10, Unary("CLAMP")), "0.80",
        "CLAMP \"y\" is opaque, and its operands or attribute may mean something else than in 1.0"},
+      {TosaText(k070, Unary("CLAMP")), "0.60",
+       "CLAMP \"y\" is opaque, and its operands or attribute may mean something else than in 0.70"},
       {TosaText(k11, "", "{name: 'w', type: FP32, scale_size: 1}"), "1.1",
        "tensor \"w\" has block scales"},
       {TosaText(k11, "", "", "compatibility: {features: 17},"), "1.1",

@@ -146,11 +146,13 @@ TEST(TosaGenerations, EachOldStampHasItsGeneration) {
                                     {100, "0.100"}}) {
     EXPECT_EQ(GenerationsStamped({0, minor, 0, false}).front()->name, name);
   }
-  for (const Version& version : {Version{0, 22, 0, false},
-                                 {0, 61, 0, false},
-                                 {1, -1, 0, true},
-                                 {-1, 80, 0, false},
-                                 {2, 0, 0, false}})
+  std::vector<int32_t> stamped;
+  for (int32_t minor = 50; minor < 120; ++minor) {
+    if (!GenerationsStamped({0, minor, 0, false}).empty()) stamped.push_back(minor);
+  }
+  EXPECT_THAT(stamped, ElementsAre(50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 70, 80, 90, 100));
+  for (const Version& version :
+       {Version{0, 22, 0, false}, {1, -1, 0, true}, {-1, 80, 0, false}, {2, 0, 0, false}})
     EXPECT_TRUE(GenerationsStamped(version).empty());
 }
 

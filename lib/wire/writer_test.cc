@@ -24,6 +24,13 @@ TEST(WireWriter, WritesATableWithoutItsDefaultsAndAStructWhole) {
   EXPECT_TRUE(reader.ok());
 }
 
+TEST(WireWriter, GivesATableWithNoFieldsAWholeVtable) {
+  Writer writer({}, 0);
+  const SharedBytes bytes = writer.Seal(writer.Table({{kFirst, 0}}), nullptr);
+  // The root's offset; the table, which points to its vtable; the sizes of both.
+  EXPECT_EQ(Copy(bytes.view), (Buffer{4, 0, 0, 0, 0xfc, 0xff, 0xff, 0xff, 4, 0, 4, 0}));
+}
+
 TEST(WireWriter, SharesAVtableOnlyBetweenTablesOfOneLayout) {
   Writer writer({}, 0);
   const auto growth = [&](Field field) {
