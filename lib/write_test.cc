@@ -92,6 +92,13 @@ TEST(Write, RefusesByNameJustBeforeEachFeatureAndNotFromIt) {
   }
 }
 
+TEST(Write, CountsAScalarAsRankOneWhereRanksMustBeEqual) {
+  EXPECT_TRUE(WrittenFor("20.08", [](GraphBuilder& g) {
+    const TensorId a = g.Input("a", {kF32, {2}});
+    g.Division("x", a, g.Input("b", {kF32, {}}), {kF32, {2}});
+  }));
+}
+
 TEST(Write, RefusesWhatNoGenerationOfTheFormatHolds) {
   const std::tuple<const char*, Build, const char*> rows[] = {
       {"24.11", Opaque("Frobnicate"), "layer 1 \"\" is \"Frobnicate\", which is no Arm NN layer"},
@@ -273,6 +280,8 @@ TEST(Losses, NameWhatOnlyAGraphInMemoryCanHave) {
   const std::tuple<const char*, std::function<void(StatedGraph&)>, const char*> rows[] = {
       {"24.11", [](StatedGraph& g) { g.tensors[0].type.reset(); }, "no type or no shape"},
       {"24.11", [](StatedGraph& g) { g.tensors[0].shape.reset(); }, "no type or no shape"},
+      {"24.11", [](StatedGraph& g) { g.tensors[0].data = Bytes(); },
+       "holds data, but is no constant"},
       {"24.11", [](StatedGraph& g) { g.blocks[0].name = "other"; },
        "the graph has regions or blocks other than \"main\""},
       {"1.1", [](StatedGraph& g) { g.nodes[0].name = "line 3"; }, "has the location"},

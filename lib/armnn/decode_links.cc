@@ -96,7 +96,7 @@ void CheckList(DecodeState& state, const wire::Table& root, const BindingList& l
   for (size_t i = 0; i < ids->size() / 4; ++i) {
     if (const auto found = bound.Find(LoadAt<uint32_t>(*ids, i))) {
       listed[*found] = true;
-    } else if (state.reader.Spend(128)) {
+    } else if (state.reader.Spend(wire::kViolationCost)) {
       state.findings.Add(Rule::kBindingId, "graph",
                          fmt::format("{} lists {}, but no {} layer has that {}", list.name,
                                      LoadAt<int32_t>(*ids, i), NameOf(list.kind), key_name));

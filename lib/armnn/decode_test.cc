@@ -176,6 +176,18 @@ TEST(ArmnnLimits, RefusesASmallFileThatSharesItsWayToGigabytes) {
               FailsWith(ErrorKind::kUnsupported, "shared offsets make these"));
 }
 
+TEST(ArmnnLimits, RefusesAFileWhoseViolationsWouldOutgrowIt) {
+  const auto with_unknown_ids = [](size_t count) {
+    File file;
+    const Ref none = file.Data({}, 4, 4);
+    const Ref ids = file.Data(Buffer(4 * count), 4, 4);
+    return Read(
+        file.Seal(fbs::CreateSerializedGraph(file, {none.o}, {ids.o}, {none.o}).Union(), "ARMN"));
+  };
+  EXPECT_EQ(Ok(with_unknown_ids(10000)).violations().size(), 10000U);
+  EXPECT_THAT(with_unknown_ids(100000), FailsWith(ErrorKind::kUnsupported, "past the limit"));
+}
+
 TEST(ArmnnLimits, RefusesTooManyLayersBeforeReadingAny) {
   File file;
   const Ref layers = file.Data(Buffer(size_t{4} * (kMaxGraphItems + 1)), 4, 4);

@@ -174,12 +174,11 @@ class Decoder {
   }
 
   TensorId Resolve(std::string_view name) {
-    // Roughly what an operand takes in memory, and what a violation takes.
+    // Roughly what an operand takes in memory.
     constexpr uint64_t kOperandCost = 16;
-    constexpr uint64_t kViolationCost = 256;
     state_.reader.Spend(kOperandCost);
     if (const TensorId id = blocks_[block_].names.Find(name); id != kNoId) return id;
-    if (!state_.reader.Spend(kViolationCost)) return kNoId;
+    if (!state_.reader.Spend(wire::kViolationCost)) return kNoId;
     if (!all_names_) {
       all_names_.emplace(graph_.tensors, graph_.tensors.size());
       for (TensorId id = 0; id < graph_.tensors.size(); ++id) all_names_->Add(id);
