@@ -8,12 +8,12 @@ others that cannot change any result.
 import contextlib
 import io
 import os
-import random
 import re
 import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
 from universalmutator import mutator
@@ -138,8 +138,8 @@ def prepare_copy() -> None:
 
 
 def main(seed: int, count: int) -> None:
-    mutants = all_mutants()
-    random.Random(seed).shuffle(mutants)
+    # Unlike a shuffle, this keeps a seed's sample while other lines of lib/ come and go.
+    mutants = sorted(all_mutants(), key=lambda each: sha256(f"{seed} {each}".encode()).digest())
     equivalent = (ROOT / "ci/equivalent-mutants.txt").read_text().splitlines()
     prepare_copy()
     unchanged_core = CORE.read_bytes()
