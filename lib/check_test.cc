@@ -96,6 +96,16 @@ TEST(Check, EachKindOfNodeTakesItsOwnNumberOfSlots) {
   EXPECT_THAT(counts_taken(kIdentity), ElementsAre(Pair(1, 1)));
 }
 
+TEST(Check, OnlyADivisionOfTwoOperandsNeedsRankPadding) {
+  GraphBuilder g(Format::kArmnn);
+  const TensorId a = g.Input("a", {kF32, {1}});
+  const TensorId b = g.Input("b", {kF32, {1, 1}});
+  for (const std::vector<TensorId>& operands : {std::vector{a}, {a, b}, {a, b, a}}) {
+    g.Apply(NodeKind::kDivision, "y", operands, {kF32, {1, 1}});
+    EXPECT_EQ(NeedsRankPadding(g.graph(), g.graph().nodes.back()), operands.size() == 2);
+  }
+}
+
 TEST(Check, NamesATensorsBlockOnlyWhereThereAreSeveral) {
   GraphBuilder g(Format::kTosa);
   const TensorId x = g.Input("x", {kF32, {1}});

@@ -74,6 +74,16 @@ TEST(Translate, RefusesAnIdentityThatDoesMoreThanRename) {
   }
 }
 
+TEST(Translate, FoldsNoOtherOperatorIntoAnOutputsName) {
+  for (const NodeKind kind : {NodeKind::kReciprocal, NodeKind::kOpaque}) {
+    GraphBuilder g(Format::kTosa);
+    g.Output("", g.Apply(kind, "y", {g.Input("x", {kF32, {1}})}, {kF32, {1}}));
+    const StatedGraph respelt = Respell(g.graph(), NewestOf(Format::kArmnn));
+    ASSERT_EQ(respelt.nodes.size(), 3U);
+    EXPECT_EQ(respelt.nodes[1].kind, kind);
+  }
+}
+
 TEST(Translate, GivesEachOutputOfAnOperatorItsOwnSlot) {
   GraphBuilder g(Format::kTosa);
   const TensorId x = g.Input("x", {kI32, {1}});
