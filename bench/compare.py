@@ -13,11 +13,9 @@ import numpy as np
 
 SIDES = ("armnn", "numpy", "verifier", "tosa")
 NUMPY_TYPES = {"f32": np.float32, "f16": np.float16}
-REPETITIONS = 3
-SECONDS = 0.05
 
 
-def time_numpy(name: str) -> float:
+def time_numpy(name: str, context: dict[str, str]) -> float:
     """Nanoseconds for one division into an array that already exists."""
     type_name, _, rest = name.removeprefix("divide/").partition("-")
     layout, _, count_text = rest.rpartition("-")
@@ -34,17 +32,16 @@ def time_numpy(name: str) -> float:
     a, b = ((random.integers(1, 128, shape) / 7).astype(NUMPY_TYPES[type_name]) for shape in shapes)
     out = a / b
     timer = timeit.Timer(lambda: np.divide(a, b, out=out))
-    number = max(1, int(SECONDS / timer.timeit(1)))
-    return min(timer.repeat(REPETITIONS, number)) / number * 1e9
+    number = max(1, int(float(context["least_seconds"]) / timer.timeit(1)))
+    return min(timer.repeat(int(context["repetitions"]), number)) / number * 1e9
 
 
 def main() -> None:
-    timing = [f"--benchmark_repetitions={REPETITIONS}", f"--benchmark_min_time={SECONDS}"]
-    command = [sys.argv[1], *timing, *sys.argv[2:], "--benchmark_format=json"]
+    command = [*sys.argv[1:], "--benchmark_format=json"]
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     times: dict[str, dict[str, float]] = defaultdict(dict)
     for run in report["benchmarks"]:
-        name, _, side = run["run_name"].partition("/real_time")[0].rpartition("/")
+        name, _, side = run["run_name"].partition("/min_time")[0].rpartition("/")
         if run.get("error_occurred"):
             if run["repetition_index"] == 0:
                 print(f"skipped {name} for {side}: {run['error_message'][:100]}")
@@ -54,7 +51,7 @@ def main() -> None:
     print(f"{'':44}{'our time, us':>14}" + "".join(f"{side:>10}" for side in SIDES))
     for name, sides in times.items():
         if name.startswith(tuple(f"divide/{each}-" for each in NUMPY_TYPES)):
-            sides["numpy"] = time_numpy(name)
+            sides["numpy"] = time_numpy(name, report["context"])
         if "tensorvet" not in sides:
             continue
         ours = sides["tensorvet"]

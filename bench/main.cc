@@ -10,6 +10,9 @@ namespace tensorvet::bench {
 
 namespace {
 
+constexpr int kRepetitions = 3;
+constexpr double kLeastSeconds = 0.05;
+
 // The library calls a benchmark several times, so the latest preparation is kept.
 std::pair<std::string, std::function<void()>> prepared;
 
@@ -29,7 +32,10 @@ void Register(const std::string& name, std::function<std::function<void()>()> pr
     }
     for ([[maybe_unused]] auto iteration : state) prepared.second();
   };
-  benchmark::RegisterBenchmark(name.c_str(), run)->UseRealTime();
+  benchmark::RegisterBenchmark(name.c_str(), run)
+      ->MinTime(kLeastSeconds)
+      ->Repetitions(kRepetitions)
+      ->UseRealTime();
 }
 
 }  // namespace tensorvet::bench
@@ -49,6 +55,9 @@ int main(int argc, char** argv) {
   }
   benchmark::Initialize(&argc, argv);
   benchmark::AddCustomContext("peer", "Arm NN " + armnn_peer::Release());
+  // compare.py times NumPy in the same way.
+  benchmark::AddCustomContext("repetitions", std::to_string(bench::kRepetitions));
+  benchmark::AddCustomContext("least_seconds", std::to_string(bench::kLeastSeconds));
   bench::RegisterCodecs({argv + 1, argv + argc});
   bench::RegisterDivisions();
   benchmark::RunSpecifiedBenchmarks();
