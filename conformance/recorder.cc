@@ -16,6 +16,7 @@ Outcome Recorder::Record(const Case& test, const Judgement& judgement, uint64_t 
   CaseRecord record{test.name, std::string(NameOf(test.rule)),
                     judgement.status == Judgement::kSkipped ? Outcome::kSkipped : Outcome::kPassed};
   Group* group = nullptr;
+  bool is_first_of_its_cause = false;
   if (const std::optional<Failure>& failure = judgement.failure) {
     const KnownFailure* entry = known_.Find(test.name, failure->kind, failure->cause);
     record.outcome = entry ? Outcome::kKnownFailure : Outcome::kFailed;
@@ -27,10 +28,10 @@ Outcome Recorder::Record(const Case& test, const Judgement& judgement, uint64_t 
     record.shrunk_layers = shrunk_layers;
     record.shrunk_bytes = judgement.file.size();
     group = &GroupFor(*failure, entry);
+    is_first_of_its_cause = !group->rank;
     Offer(*group, test, judgement, record, entry);
   }
   const Outcome outcome = record.outcome;
-  const bool is_first_of_its_cause = group && group->unshrunk == 0 && group->finding.Count() == 0;
   const bool is_unshrunk = group && test.draw && shrunk_layers == 0;
   if (is_unshrunk) {
     ++group->unshrunk;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "lib/generation_order.h"
+#include "lib/letter_case.h"
 
 namespace tensorvet {
 namespace {
@@ -81,11 +82,6 @@ constexpr auto kTosa = Accumulate(Format::kTosa, {
 // clang-format on
 
 static_assert(kArmnn.back().order == armnn::k2411 && kTosa.back().order == tosa::k11);
-
-bool SameIgnoringCase(std::string_view a, std::string_view b) {
-  return std::ranges::equal(
-      a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
-}
 
 bool IsArmnnRelease(std::string_view name) {
   return std::ranges::equal(name, std::string_view("00.00"), [](unsigned char c, char pattern) {

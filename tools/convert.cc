@@ -11,6 +11,7 @@ namespace {
 
 // Whether the buffer tells its generation without help. A draft TOSA stamp may not.
 bool ShowsItsGeneration(const Reading& reading) {
+  if (reading.stated().format == Format::kArmnn) return true;
   const Result<Reading> unaided = Read(BufferOf(reading));
   return unaided && &unaided->generation() == &reading.generation();
 }

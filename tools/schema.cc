@@ -1,8 +1,8 @@
 #include "tools/schema.h"
 
 #include "armnn_generated.h"
+#include "lib/letter_case.h"
 #include "lib/tosa/numbers.h"
-#include "tools/text.h"
 #include "tosa_generated.h"
 
 namespace tensorvet::schema {
@@ -46,7 +46,7 @@ uint32_t Field::width() const {
 
 std::optional<Field> FindField(const Layout& layout, std::string_view name) {
   for (size_t slot = 0; slot < layout.num_elems; ++slot) {
-    if (EqualButForCase(layout.names[slot], name)) return Field(layout, slot);
+    if (SameIgnoringCase(layout.names[slot], name)) return Field(layout, slot);
   }
   return std::nullopt;
 }
@@ -117,7 +117,7 @@ std::optional<int64_t> Schema::NumberOfName(const Field& field, std::string_view
       return tosa::NumberOfOperator(*facts, generation_);
   }
   for (int64_t number = 0; number <= UINT8_MAX; ++number) {
-    if (EqualButForCase(NameOfNumber(field, number), name)) return number;
+    if (SameIgnoringCase(NameOfNumber(field, number), name)) return number;
   }
   return std::nullopt;
 }

@@ -49,10 +49,6 @@ std::string Lowered(std::string_view text) {
   return lowered;
 }
 
-bool EqualButForCase(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && (a == b || Lowered(a) == Lowered(b));
-}
-
 std::string_view Trimmed(std::string_view text) {
   constexpr std::string_view kSpace = " \t\r\n";
   text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));

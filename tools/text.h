@@ -22,7 +22,6 @@ std::string JsonNumber(double value);
 [[nodiscard]] Result<std::string_view> TextOf(Bytes file);
 
 std::string Lowered(std::string_view text);
-bool EqualButForCase(std::string_view a, std::string_view b);
 std::string_view Trimmed(std::string_view text);
 std::vector<std::string_view> Split(std::string_view text, char separator);
 

@@ -2,9 +2,9 @@
 
 #include <charconv>
 
+#include "lib/letter_case.h"
 #include "lib/wire/writer.h"
 #include "tools/json/transcode.h"
-#include "tools/text.h"
 
 namespace tensorvet::json {
 namespace {
@@ -58,8 +58,8 @@ class Compiler {
     } else if (const auto bits = IntegerBits(text, field)) {
       return *bits;
     } else if (field.type() == flatbuffers::ET_BOOL &&
-               (EqualButForCase(text, "true") || EqualButForCase(text, "false"))) {
-      return EqualButForCase(text, "true") ? 1 : 0;
+               (SameIgnoringCase(text, "true") || SameIgnoringCase(text, "false"))) {
+      return SameIgnoringCase(text, "true") ? 1 : 0;
     } else if (const auto number = schema_.NumberOfName(field, text)) {
       return static_cast<uint64_t>(*number);
     }

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include "tools/text.h"
+#include "lib/letter_case.h"
 
 namespace tensorvet::json {
 namespace {
@@ -171,13 +171,13 @@ std::string Document::Unescaped(const Value& value) const {
 }
 
 bool Document::IsNull(const Value& value) const {
-  return value.kind == Kind::kWord && EqualButForCase(Raw(value), "null");
+  return value.kind == Kind::kWord && SameIgnoringCase(Raw(value), "null");
 }
 
 const Value* Document::Find(const Value& object, std::string_view key) const {
   if (object.kind != Kind::kObject) return nullptr;
   for (const Value* name = object.first(); name != object.next(); name = name->next()->next()) {
-    if (EqualButForCase(Raw(*name), key)) return name->next();
+    if (SameIgnoringCase(Raw(*name), key)) return name->next();
   }
   return nullptr;
 }
