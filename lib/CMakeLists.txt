@@ -7,10 +7,10 @@ tensorvet_library(tensorvet_core
   SOURCES
     ambiguity.cc arithmetic.cc attribute_writer.cc attributes.cc
     check.cc check_arithmetic.cc check_structure.cc check_tensors.cc
-    data_type.cc dims_state.cc element.cc fields.cc format.cc format_module.cc graph.cc
+    data_type.cc dims_state.cc element.cc extras.cc fields.cc format.cc format_module.cc graph.cc
     graph_builder.cc graph_edits.cc losses.cc read.cc requirements.cc rules.cc shape.cc
     stated_graph.cc tensor_info.cc translate.cc wording.cc write.cc
-    eval/broadcast.cc eval/evaluator.cc eval/kernels.cc eval/plan.cc
+    eval/broadcast.cc eval/clamp.cc eval/dequantize.cc eval/evaluator.cc eval/kernels.cc eval/plan.cc
     wire/reader.cc wire/schema.cc wire/writer.cc ${format_sources}
   LINK fmt::fmt)
 target_link_libraries(tensorvet_core PRIVATE hwy::hwy $<BUILD_INTERFACE:tensorvet_schemas>)

@@ -106,7 +106,7 @@ uint64_t WrittenSizeBound(const Attributes& attributes) {
   for (const Attribute& attribute : attributes.All()) {
     size += kPerPart;
     if (!attribute.is_stored() || attribute.field().is_inline()) continue;
-    if (attribute.field().type != ValueType::kTable) {
+    if (attribute.field().type < ValueType::kTable) {
       size += attribute.bytes().size();
       continue;
     }

@@ -25,6 +25,10 @@ T Load(const uint8_t* address) {
 
 const uint8_t* Follow(const uint8_t* offset) { return offset + Load<uint32_t>(offset); }
 
+bool IsOneEnum(const FieldLayout& field) {
+  return field.enumeration != nullptr && field.is_inline();
+}
+
 void NoteSince(const FieldLayout& field, int since, Attributes::Survey& survey) {
   if (since <= survey.since) return;
   survey.since = since;
@@ -58,6 +62,10 @@ void ReadField(const wire::Table& table, const FieldLayout& field, Attributes::S
     for (uint32_t i = 0; i < children.size(); ++i) {
       Attributes::Read(children.TableAt(i), *field.table, survey);
     }
+  } else if (field.type == ValueType::kUnion) {
+    const wire::Layout* held =
+        field.enumeration->TableOf(table.Scalar<uint8_t>(field.tag_offset()));
+    if (held != nullptr) Attributes::Read(table.Child(field.offset), *held, survey);
   } else {
     Attributes::Read(table.Child(field.offset), *field.table, survey);
   }
@@ -77,17 +85,28 @@ Attributes Attributes::Read(const wire::Table& table, const wire::Layout& layout
   if (!table) return Attributes(layout);
   for (const FieldLayout& field : layout.fields) ReadField(table, field, survey);
   if (table.HasAnyFrom(layout.end())) survey.has_later_fields = true;
-  return {layout, table.address()};
+  return {&layout, table.address()};
+}
+
+// Null for an absent field.
+const uint8_t* Attributes::AddressOf(wire::Field field) const {
+  if (table_ == nullptr) return nullptr;
+  const uint8_t* vtable = table_ - Load<int32_t>(table_);
+  if (field >= Load<uint16_t>(vtable)) return nullptr;
+  const auto position = Load<uint16_t>(vtable + field);
+  return position == 0 ? nullptr : table_ + position;
 }
 
 Attribute Attributes::At(const FieldLayout& field) const {
-  if (table_ == nullptr) return {field, nullptr};
-  const uint8_t* vtable = table_ - Load<int32_t>(table_);
-  if (field.offset >= Load<uint16_t>(vtable)) return {field, nullptr};
-  const auto position = Load<uint16_t>(vtable + field.offset);
-  if (position == 0) return {field, nullptr};
-  if (field.is_inline()) return {field, table_ + position};
-  return {field, Follow(table_ + position)};
+  const uint8_t* address = AddressOf(field.offset);
+  const wire::Layout* table = field.table;
+  if (field.type == ValueType::kUnion) {
+    const uint8_t* tag = AddressOf(field.tag_offset());
+    table = field.enumeration->TableOf(tag != nullptr ? *tag : 0);
+    if (table == nullptr) address = nullptr;
+  }
+  if (address == nullptr || field.is_inline()) return {field, address, table};
+  return {field, Follow(address), table};
 }
 
 std::vector<Attribute> Attributes::All() const {
@@ -117,7 +136,7 @@ bool Attribute::has_default() const {
 
 int Attribute::since() const {
   if (has_default()) return 0;
-  if (field_->enumeration == nullptr) return field_->since;
+  if (!IsOneEnum(*field_)) return field_->since;
   const wire::Enumeration::Member* member = field_->enumeration->OfNumber(Integer());
   if (member == nullptr) return field_->since;
   return std::max(field_->since, member->since);
@@ -144,7 +163,7 @@ float Attribute::Float(size_t index) const {
 }
 
 std::string_view Attribute::Word() const {
-  if (field_->enumeration == nullptr) return {};
+  if (!IsOneEnum(*field_)) return {};
   const wire::Enumeration::Member* member = field_->enumeration->OfNumber(Integer());
   if (member == nullptr) return {};
   return member->name;
@@ -157,8 +176,8 @@ Bytes Attribute::bytes() const {
 }
 
 Attributes Attribute::Table(size_t index) const {
-  if (!field_->is_vector) return {*field_->table, stored_};
-  return {*field_->table, Follow(stored_ + kWordBytes + index * kWordBytes)};
+  if (!field_->is_vector) return {table_, stored_};
+  return {table_, Follow(stored_ + kWordBytes + index * kWordBytes)};
 }
 
 std::optional<DataType> Attribute::HeldType(std::optional<DataType> operand_type) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lib/findings.h"
+#include "tensorvet/format.h"
 
 namespace tensorvet {
 
@@ -14,7 +15,8 @@ void CheckStructure(const StatedGraph& graph, Findings& findings);
 void CheckArithmetic(const StatedGraph& graph, NodeId id, Findings& findings);
 
 // Why per-axis scales do not fit `shape`, if they do not. The place is left empty.
-std::optional<Violation> CheckAxis(const Shape& shape, const Quantization& quantization);
+std::optional<Violation> CheckAxis(const Shape& shape, const Quantization& quantization,
+                                   const QuantizationWords& words = {});
 // A tensor's size as limits count it: an element takes at least a byte. Saturates.
 uint64_t BytesAsLimited(DataType type, const Shape& shape);
 

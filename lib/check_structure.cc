@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "lib/check.h"
+#include "tensorvet/format.h"
 
 namespace tensorvet {
 namespace {
@@ -56,13 +57,19 @@ void CheckOverride(const StatedGraph& graph, const Operand& input, Findings& fin
   }
 }
 
+bool NeedsAValue(const StatedGraph& graph, const Node& user, const Tensor& operand) {
+  const bool may_be_scratch =
+      !user.op.empty() && user.op == FactsOf(graph.format).operator_with_scratch;
+  return !operand.variable && !operand.omitted && !may_be_scratch;
+}
+
 void CheckOperands(const StatedGraph& graph, NodeId id, const std::vector<NodeId>& producers,
                    Findings& findings) {
   const Node& node = graph.nodes[id];
   for (const Operand& input : graph.InputsOf(node)) {
     if (input.tensor == kNoId) continue;
     if (input.override != kNoId) CheckOverride(graph, input, findings);
-    if (producers[input.tensor] == kNoId && !graph.tensors[input.tensor].variable) {
+    if (producers[input.tensor] == kNoId && NeedsAValue(graph, node, graph.tensors[input.tensor])) {
       findings.AtTensor(Rule::kGraphConnection, input.tensor,
                         "{} uses it, but nothing gives it a value", graph.NodePlace(id));
     }
@@ -82,14 +89,33 @@ bool UsesALaterNode(const StatedGraph& graph, NodeId id, const std::vector<NodeI
   });
 }
 
-void CheckCycles(const StatedGraph& graph, Findings& findings) {
+// Returns whether there is none.
+bool CheckCycles(const StatedGraph& graph, Findings& findings) {
   const std::vector<NodeId> order = graph.TopologicalOrder();
-  if (order.size() == graph.nodes.size()) return;
+  if (order.size() == graph.nodes.size()) return true;
   std::vector<bool> sorted(graph.nodes.size());
   for (const NodeId id : order) sorted[id] = true;
   const auto first =
       static_cast<NodeId>(std::find(sorted.begin(), sorted.end(), false) - sorted.begin());
   findings.AtNode(Rule::kGraphAcyclic, first, "it is on or behind a cycle");
+  return false;
+}
+
+// Inputs and constants have their values from the start, and outputs are taken at the end.
+void CheckRunningOrder(const StatedGraph& graph, const std::vector<NodeId>& producers,
+                       Findings& findings) {
+  for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+    if (graph.nodes[id].kind == NodeKind::kOutput) continue;
+    for (const Operand& input : graph.InputsOf(graph.nodes[id])) {
+      if (input.tensor == kNoId || graph.tensors[input.tensor].variable) continue;
+      const NodeId producer = producers[input.tensor];
+      if (producer == kNoId || producer < id) continue;
+      const NodeKind kind = graph.nodes[producer].kind;
+      if (kind == NodeKind::kInput || kind == NodeKind::kConstant) continue;
+      findings.AtNode(Rule::kGraphRunningOrder, id, "it runs before {}, whose result it takes",
+                      graph.NodePlace(producer));
+    }
+  }
 }
 
 void CheckBindings(const StatedGraph& graph, Findings& findings) {
@@ -123,7 +149,10 @@ void CheckStructure(const StatedGraph& graph, Findings& findings) {
       CheckArithmetic(graph, id, findings);
     }
   }
-  if (may_have_cycles) CheckCycles(graph, findings);
+  if (may_have_cycles && CheckCycles(graph, findings) &&
+      FactsOf(graph.format).runs_in_stored_order) {
+    CheckRunningOrder(graph, producers, findings);
+  }
   CheckBindings(graph, findings);
 }
 

@@ -32,8 +32,8 @@ bool CheckShape(const ShapeLimits& limits, const Tensor& tensor, TensorId id, Fi
                       shape.ToString(), limits.max_elements);
     return false;
   }
-  // No element takes over 8 bytes, so most tensors are spared the count.
-  if (elements > UINT64_MAX / 8 && tensor.type &&
+  // No element takes over 16 bytes, so most tensors are spared the count.
+  if (elements > UINT64_MAX / 16 && tensor.type &&
       BytesAsLimited(*tensor.type, shape) == UINT64_MAX) {
     findings.AtTensor(Rule::kShapeElementCount, id, "{} {} takes 2^64 bytes or more",
                       NameOf(*tensor.type), shape.ToString());
@@ -47,7 +47,13 @@ bool CheckShape(const ShapeLimits& limits, const Tensor& tensor, TensorId id, Fi
   return true;
 }
 
-void CheckRange(const Tensor& tensor, TensorId id, Findings& findings) {
+bool IsQuantizedIn(const FormatFacts& facts, const Tensor& tensor) {
+  if (!tensor.type) return false;
+  if (!facts.has_storage_types) return IsQuantized(*tensor.type);
+  return tensor.quantization.is_stated() && FactsOf(*tensor.type).type_class == TypeClass::kInteger;
+}
+
+void CheckRange(const FormatFacts& facts, const Tensor& tensor, TensorId id, Findings& findings) {
   const auto scales = tensor.quantization.scales();
   const auto odd =
       std::ranges::find_if(scales, [](float scale) { return !std::isfinite(scale) || scale <= 0; });
@@ -55,10 +61,11 @@ void CheckRange(const Tensor& tensor, TensorId id, Findings& findings) {
     findings.AtTensor(Rule::kQuantizationRange, id, "the scale is {}", *odd);
   }
   const IntegerRange range = RangeOf(*tensor.type);
-  const int32_t offset = tensor.quantization.offset();
-  if (offset < range.min || offset > range.max) {
-    findings.AtTensor(Rule::kQuantizationRange, id, "quantizationOffset {} is outside {} to {}",
-                      offset, range.min, range.max);
+  for (size_t i = 0; i < std::max<size_t>(tensor.quantization.offsets().size(), 1); ++i) {
+    const int32_t offset = tensor.quantization.OffsetAt(i);
+    if (offset >= range.min && offset <= range.max) continue;
+    return findings.AtTensor(Rule::kQuantizationRange, id, "{} {} is outside {} to {}",
+                             facts.quantization_words.offset, offset, range.min, range.max);
   }
 }
 
@@ -110,13 +117,13 @@ std::optional<Violation> CheckOldDepthwiseScales(const Shape& shape,
                                quantization.scales().size(), shape.ToString(), channels)};
 }
 
-std::optional<Violation> CheckScales(const Tensor& tensor) {
+std::optional<Violation> CheckScales(const FormatFacts& facts, const Tensor& tensor) {
   if (!tensor.quantization.axis()) return std::nullopt;
   const Shape& shape = *tensor.shape;
   if (tensor.layout == WeightsLayout::kOldDepthwise && shape.rank() == 4 && shape.is_static()) {
     return CheckOldDepthwiseScales(shape, tensor.quantization);
   }
-  return CheckAxis(shape, tensor.quantization);
+  return CheckAxis(shape, tensor.quantization, facts.quantization_words);
 }
 
 }  // namespace
@@ -126,32 +133,39 @@ uint64_t BytesAsLimited(DataType type, const Shape& shape) {
   return PackedSize(type, shape.KnownElements());
 }
 
-std::optional<Violation> CheckAxis(const Shape& shape, const Quantization& quantization) {
+std::optional<Violation> CheckAxis(const Shape& shape, const Quantization& quantization,
+                                   const QuantizationWords& words) {
   const std::optional<uint32_t> axis = quantization.axis();
   if (!axis) return std::nullopt;
   if (*axis >= shape.rank()) {
     return Violation{
         Rule::kQuantizationAxis, "",
-        fmt::format("quantizationDim is {}, but the shape is {}", *axis, shape.ToString())};
+        fmt::format("{} is {}, but the shape is {}", words.axis, *axis, shape.ToString())};
   }
   const size_t count = quantization.scales().size();
+  if (!quantization.offsets().empty() && quantization.offsets().size() != count) {
+    return Violation{Rule::kQuantizationZeroPoints, "",
+                     fmt::format("it has {} and {}", Counted(count, "scale"),
+                                 Counted(quantization.offsets().size(), "offset"))};
+  }
   if (count > 0 && (!shape[*axis] || shape[*axis] == count)) return std::nullopt;
   return Violation{Rule::kQuantizationScaleCount, "",
-                   fmt::format("quantizationScales has {} scales for axis {} of shape {}", count,
+                   fmt::format("{} has {} scales for axis {} of shape {}", words.scales, count,
                                *axis, shape.ToString())};
 }
 
 void CheckTensors(const StatedGraph& graph, Findings& findings) {
-  const ShapeLimits& limits = FactsOf(graph.format).limits;
+  const FormatFacts& facts = FactsOf(graph.format);
   for (TensorId id = 0; id < graph.tensors.size(); ++id) {
     const Tensor& tensor = graph.tensors[id];
-    if (tensor.type && IsQuantized(*tensor.type)) CheckRange(tensor, id, findings);
-    if (!tensor.shape || !CheckShape(limits, tensor, id, findings)) continue;
-    if (auto misfit = CheckScales(tensor)) {
+    if (IsQuantizedIn(facts, tensor)) CheckRange(facts, tensor, id, findings);
+    if (!tensor.shape || !CheckShape(facts.limits, tensor, id, findings)) continue;
+    if (auto misfit = CheckScales(facts, tensor)) {
       findings.Add(misfit->rule, graph.TensorPlace(id), std::move(misfit->detail));
     }
     if (tensor.quantization.blocks()) CheckBlockScales(tensor, id, findings);
-    if (tensor.type && tensor.data && !tensor.data_misstated) CheckData(tensor, id, findings);
+    if (tensor.type && tensor.data && !tensor.data_misstated && tensor.is_dense())
+      CheckData(tensor, id, findings);
   }
 }
 

@@ -34,6 +34,16 @@ constexpr auto kTypes = std::to_array<TypeFacts>({
     {kQAsymmS8, "qasymm_s8", 8, kQuantized, true},
     {kQSymmS8, "qsymm_s8", 8, kQuantized, true},
     {kQSymmS16, "qsymm_s16", 16, kQuantized, true},
+    {kI2, "i2", 2, kInteger, true},
+    {kU4, "u4", 4, kInteger, false},
+    {kU32, "u32", 32, kInteger, false},
+    {kU64, "u64", 64, kInteger, false},
+    {kF64, "f64", 64, kFloat, true},
+    {kComplex64, "complex64", 64, kComplex, false},
+    {kComplex128, "complex128", 128, kComplex, false},
+    {kString, "string", 8, kUnsized, false},
+    {kResource, "resource", 8, kUnsized, false},
+    {kVariant, "variant", 8, kUnsized, false},
 });
 
 }  // namespace
@@ -47,6 +57,18 @@ std::optional<DataType> FindType(std::string_view name) {
     if (facts.name == name) return facts.type;
   }
   return std::nullopt;
+}
+
+DataType StorageOf(DataType type) {
+  if (type == kQAsymmU8) return kU8;
+  if (type == kQAsymmS8 || type == kQSymmS8) return kI8;
+  if (type == kQSymmS16) return kI16;
+  return type;
+}
+
+bool DividesByScales(DataType type) {
+  const DataType storage = StorageOf(type);
+  return storage == kU8 || storage == kI8 || storage == kI16;
 }
 
 uint64_t PackedSize(DataType type, uint64_t count) {
@@ -65,6 +87,7 @@ uint64_t PackedSize(DataType type, uint64_t count) {
 IntegerRange RangeOf(DataType type) {
   if (type == kBool) return {0, 1};
   const TypeFacts& facts = FactsOf(type);
+  if (!facts.is_signed && facts.bits >= 64) return {0, INT64_MAX};
   const int64_t signed_max = INT64_MAX >> (64 - facts.bits);
   if (facts.is_signed) return {-signed_max - 1, signed_max};
   return {0, 2 * signed_max + 1};

@@ -88,15 +88,22 @@ double DecodeFloat(DataType type, uint64_t bits) {
 }
 
 uint64_t ElementAt(DataType type, Bytes data, size_t index) {
-  const size_t width = FactsOf(type).bits / 8U;
+  const size_t type_bits = FactsOf(type).bits;
+  if (type_bits < 8) {
+    const size_t at = index * type_bits;
+    return (data[at / 8] >> (at % 8)) & ((1U << type_bits) - 1);
+  }
+  const size_t width = type_bits / 8;
   uint64_t bits = 0;
-  for (size_t byte = 0; byte < width; ++byte) {
+  for (size_t byte = 0; byte < std::min(width, sizeof(bits)); ++byte) {
     bits |= uint64_t{data[index * width + byte]} << (8 * byte);
   }
   return bits;
 }
 
 std::string ShowElement(DataType type, uint64_t bits) {
+  if (type == DataType::kF64) return fmt::format("{}", std::bit_cast<double>(bits));
+  if (!FactsOf(type).is_signed) return std::to_string(bits);
   if (!IsIeeeFloat(type)) return std::to_string(IntegerOf(type, bits));
   return fmt::format("{}", static_cast<float>(DecodeFloat(type, bits)));
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 #include "tensorvet/format.h"
@@ -40,12 +41,20 @@ FieldValue Scales(const StatedGraph& graph, TensorId id) {
   // Writers spell "no scale" as 0 or as 1, and both give this.
   static constexpr float kNoScale[] = {1};
   const Tensor& tensor = graph.tensors[id];
-  if (tensor.type && !tensor.quantization.MattersFor(*tensor.type)) return field::Scales(kNoScale);
-  return tensor.quantization.scales();
+  if (!tensor.type || tensor.quantization.MattersFor(*tensor.type))
+    return tensor.quantization.scales();
+  if (FactsOf(graph.format).has_storage_types) return Absent();
+  return field::Scales(kNoScale);
 }
 
 FieldValue Offset(const StatedGraph& graph, TensorId id) {
   return int64_t{graph.tensors[id].quantization.offset()};
+}
+
+FieldValue Offsets(const StatedGraph& graph, TensorId id) {
+  const field::Offsets offsets = graph.tensors[id].quantization.offsets();
+  if (offsets.empty()) return Absent();
+  return offsets;
 }
 
 FieldValue BlockScaleType(const StatedGraph& graph, TensorId id) {
@@ -77,17 +86,27 @@ FieldValue VariableName(const StatedGraph& graph, TensorId id) {
   return field::Name{tensor.label};
 }
 
-constexpr std::string_view kOldDepthwise = "[M,I,H,W]";
+// In the order of WeightsLayout.
+constexpr auto kLayoutNames =
+    std::to_array<std::string_view>({"", "[M,I,H,W]", "sparse", "external"});
 
 FieldValue Layout(const StatedGraph& graph, TensorId id) {
   if (graph.tensors[id].layout == WeightsLayout::kUsual) return Absent();
-  return field::Word{kOldDepthwise};
+  return field::Word{kLayoutNames[static_cast<size_t>(graph.tensors[id].layout)]};
 }
 
 bool SetLayout(Tensor& tensor, std::string_view text) {
-  if (text != kOldDepthwise) return false;
-  tensor.layout = WeightsLayout::kOldDepthwise;
+  const auto* found = std::ranges::find(kLayoutNames, text);
+  if (text.empty() || found == kLayoutNames.end()) return false;
+  tensor.layout = static_cast<WeightsLayout>(found - kLayoutNames.begin());
   return true;
+}
+
+FieldValue IsOmitted(const StatedGraph& graph, TensorId id) { return graph.tensors[id].omitted; }
+
+bool SetOmitted(Tensor& tensor, std::string_view text) {
+  tensor.omitted = text == "true";
+  return tensor.omitted;
 }
 
 FieldValue TensorBlock(const StatedGraph& graph, TensorId id) {
@@ -144,6 +163,7 @@ constexpr FieldFacts kTensorFields[] = {
     {"axis", Axis},
     {"scales", Scales},
     {"offset", Offset},
+    {"offsets", Offsets},
     {"scale_type", BlockScaleType},
     {"block_size", BlockSize},
     {"scale_data", BlockScaleData},
@@ -151,6 +171,7 @@ constexpr FieldFacts kTensorFields[] = {
     {"variable", IsVariable},
     {"variable_name", VariableName},
     {"layout", Layout, SetLayout},
+    {"omitted", IsOmitted, SetOmitted},
     {"block", TensorBlock},
     {"data", Data},
 };
@@ -167,6 +188,7 @@ std::string_view ContentOf(const FieldValue& value) {
   if (const auto* word = std::get_if<field::Word>(&value)) return word->text;
   if (const auto* name = std::get_if<field::Name>(&value)) return name->text;
   if (const auto* scales = std::get_if<field::Scales>(&value)) return AsText(AsBytes(*scales));
+  if (const auto* offsets = std::get_if<field::Offsets>(&value)) return AsText(AsBytes(*offsets));
   if (const auto* data = std::get_if<field::Data>(&value)) return AsText(data->bytes);
   return {};
 }
@@ -233,6 +255,9 @@ std::string ShowValue(const FieldValue& value) {
   if (const auto* shape = std::get_if<const Shape*>(&value)) return (*shape)->ToString();
   if (const auto* scales = std::get_if<field::Scales>(&value)) {
     return fmt::format("[{}]", fmt::join(*scales, ","));
+  }
+  if (const auto* offsets = std::get_if<field::Offsets>(&value)) {
+    return fmt::format("[{}]", fmt::join(*offsets, ","));
   }
   if (const auto* data = std::get_if<field::Data>(&value)) {
     if (data->misstated) return "unreadable";

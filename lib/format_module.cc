@@ -38,6 +38,12 @@ uint64_t FormatModule::NewDataBytes(const Tensor& tensor, const Generation& /*ge
   return tensor.data->size();
 }
 
+Bounds FormatModule::BoundsOf(const Node& /*node*/) const { return {}; }
+
+Result<SharedBytes> FormatModule::WithoutTrailer(const SharedBytes& file) const { return file; }
+
+void FormatModule::Depart(StatedGraph& /*graph*/) const {}
+
 void FormatModule::Respell(StatedGraph& /*graph*/, const Generation& /*target*/) const {}
 
 std::optional<StatedGraph> FormatModule::SpeltLike(const StatedGraph& /*graph*/,

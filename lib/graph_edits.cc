@@ -1,5 +1,7 @@
 #include "tensorvet/graph_edits.h"
 
+#include <algorithm>
+
 namespace tensorvet {
 namespace {
 
@@ -39,6 +41,36 @@ std::vector<uint32_t> UseCounts(const StatedGraph& graph) {
   return uses;
 }
 
+Extras Relinked(Extras extras, const std::function<TensorId(TensorId)>& new_id,
+                StatedGraph& graph) {
+  const auto has_no_links = [](const Extra& extra) { return extra.links.empty(); };
+  if (std::ranges::all_of(extras, has_no_links)) return extras;
+  std::vector<Extra> relinked;
+  for (Extra extra : extras) {
+    std::vector<Link> links;
+    for (Link link : extra.links) {
+      link.tensor = new_id(link.tensor);
+      if (link.tensor != kNoId) links.push_back(link);
+    }
+    if (links.empty() && !extra.links.empty()) continue;
+    extra.links = graph.KeepList(std::move(links));
+    relinked.push_back(extra);
+  }
+  return graph.KeepList(std::move(relinked));
+}
+
+Node RenamingIdentity(StatedGraph& graph, const Node& output, std::string_view name) {
+  Tensor copy = graph.tensors[OnlyTensor(graph.InputsOf(output))];
+  copy.name = name;
+  copy.constant = false;
+  copy.data.reset();
+  copy.extras = {};
+  const Operand renamed{.tensor = AppendTensor(graph, std::move(copy))};
+  return {.kind = NodeKind::kIdentity,
+          .inputs = output.inputs,
+          .outputs = graph.AppendOperands({renamed})};
+}
+
 void RemoveTensors(StatedGraph& graph, const std::vector<bool>& removed) {
   StatedGraph old;
   old.tensors.swap(graph.tensors);
@@ -61,6 +93,11 @@ void RemoveTensors(StatedGraph& graph, const std::vector<bool>& removed) {
     graph.nodes.push_back(node);
   }
   for (Tensor& tensor : graph.tensors) tensor.owner = NewId(tensor.owner, new_node_ids);
+
+  const auto new_id = [&](TensorId id) { return new_ids[id]; };
+  graph.extras = Relinked(graph.extras, new_id, graph);
+  for (Tensor& tensor : graph.tensors) tensor.extras = Relinked(tensor.extras, new_id, graph);
+  for (Node& node : graph.nodes) node.extras = Relinked(node.extras, new_id, graph);
 }
 
 }  // namespace tensorvet

@@ -1,4 +1,6 @@
 // Finds what a generation has no way to say.
+#include <map>
+
 #include "tensorvet/fields.h"
 #include "tensorvet/format_module.h"
 #include "tensorvet/write.h"
@@ -22,6 +24,7 @@ class LossFinder {
       if (field.is_named() && !CanStore(field)) LookForField(field);
     }
     module.FindLosses(graph_, target_, losses_);
+    if (module.facts().binds_by_position) LookAtBindings();
   }
 
  private:
@@ -55,6 +58,9 @@ class LossFinder {
       Lose(id, "per-axis scales");
     } else if (Lacks(kQuantization) && tensor.quantization.MattersFor(*tensor.type)) {
       Lose(id, tensor.quantization.ToString());
+    } else if (!tensor.quantization.offsets().empty() &&
+               !FactsOf(target_.format).has_storage_types) {
+      Lose(id, "offsets that differ along its axis");
     }
 
     const bool is_flagged = tensor.constant && !tensor.data;
@@ -73,6 +79,24 @@ class LossFinder {
       losses_.push_back(fmt::format("{} has the {} {}, which came in {}", graph_.NodePlace(id),
                                     attribute.name(), attribute.ToString(),
                                     GenerationsOf(target_.format)[attribute.since()].name));
+    }
+  }
+
+  void LookAtBindings() {
+    std::map<std::pair<uint32_t, NodeKind>, std::vector<NodeId>> lists;
+    for (NodeId id = 0; id < graph_.nodes.size(); ++id) {
+      const Node& node = graph_.nodes[id];
+      if (node.kind == NodeKind::kInput || node.kind == NodeKind::kOutput)
+        lists[{node.block, node.kind}].push_back(id);
+    }
+    for (const auto& [key, ids] : lists) {
+      for (const NodeId id : ids) {
+        const int32_t binding = graph_.nodes[id].binding;
+        if (binding >= 0 && binding < std::ssize(ids)) continue;
+        losses_.push_back(fmt::format(
+            "{} has binding id {}, but {} binds by position, from 0 to {}", graph_.NodePlace(id),
+            binding, FactsOf(target_.format).title, ids.size() - 1));
+      }
     }
   }
 

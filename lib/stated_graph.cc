@@ -25,6 +25,7 @@ struct Dependency {
 std::vector<Dependency> DependenciesIn(const StatedGraph& graph) {
   const std::vector<NodeId> producers = graph.Producers();
   std::vector<Dependency> dependencies;
+  dependencies.reserve(graph.operands.size());
   for (NodeId id = 0; id < graph.nodes.size(); ++id) {
     for (const Operand& input : graph.InputsOf(graph.nodes[id])) {
       // A variable holds the last run's value, so reading it waits for nothing.
@@ -48,6 +49,15 @@ std::optional<NodeKind> FindNodeKind(std::string_view name) {
   const auto* found = std::ranges::find(kKindNames, name);
   if (found == kKindNames.end()) return std::nullopt;
   return static_cast<NodeKind>(found - kKindNames.begin());
+}
+
+Tensor OmittedOperand() {
+  // With the plainest type and shape, it needs no care from code that only carries tensors along.
+  Tensor tensor;
+  tensor.type = DataType::kF32;
+  tensor.shape = Shape{1};
+  tensor.omitted = true;
+  return tensor;
 }
 
 IndexRange StatedGraph::AppendOperands(const std::vector<Operand>& added) {

@@ -22,7 +22,7 @@ TEST(DataType, IsFoundByItsNameAndHasTheWidthAndSignThatItsNameSays) {
     EXPECT_EQ(facts.is_signed, facts.name[digits - 1] != 'u' && facts.type != kFp8Ue8M0)
         << facts.name;
   }
-  EXPECT_FALSE(FindType("f64"));
+  EXPECT_FALSE(FindType("f128"));
 }
 
 TEST(DataType, PacksDenselyAndSaturates) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "lib/check.h"
 #include "tensorvet/bytes.h"
 
@@ -21,16 +23,21 @@ Quantization Quantization::PerAxis(std::vector<float> scales, uint32_t axis, int
   return result;
 }
 
+Quantization Quantization::PerAxis(std::vector<float> scales, uint32_t axis,
+                                   std::vector<int32_t> offsets) {
+  const int32_t first = offsets.empty() ? 0 : offsets.front();
+  if (std::ranges::count(offsets, first) == std::ssize(offsets)) offsets.clear();
+  Quantization result;
+  result.lists_ =
+      std::make_shared<const Lists>(Lists{std::move(scales), axis, {}, std::move(offsets)});
+  result.offset_ = first;
+  return result;
+}
+
 Quantization Quantization::PerBlock(BlockScales blocks) {
   Quantization result;
   result.lists_ = std::make_shared<const Lists>(Lists{.blocks = std::move(blocks)});
   return result;
-}
-
-bool Quantization::MattersFor(DataType type) const {
-  if (IsQuantized(type) || lists_ || offset_ != 0) return true;
-  // Both 0 and 1 are ways to state no scale.
-  return scale_ != 0 && scale_ != 1;
 }
 
 std::string Quantization::ToString() const {
@@ -38,6 +45,10 @@ std::string Quantization::ToString() const {
     return fmt::format("{} scales for blocks of {}", NameOf(each->type), each->size);
   }
   if (!axis()) return fmt::format("scale {} offset {}", scale_, offset_);
+  if (!offsets().empty()) {
+    return fmt::format("scales [{}] axis {} offsets [{}]", fmt::join(scales(), ","), *axis(),
+                       fmt::join(offsets(), ","));
+  }
   return fmt::format("scales [{}] axis {} offset {}", fmt::join(scales(), ","), *axis(), offset_);
 }
 
@@ -48,7 +59,8 @@ bool Quantization::operator==(const Quantization& other) const {
            AsText(blocks()->data.view) == AsText(other.blocks()->data.view);
   }
   // Scales are compared by their bits, so that a NaN equals itself and -0 differs from 0.
-  return offset_ == other.offset_ && axis() == other.axis() &&
+  return offset_ == other.offset_ && axis() == other.axis() && is_stated() == other.is_stated() &&
+         std::ranges::equal(offsets(), other.offsets()) &&
          AsText(AsBytes(scales())) == AsText(AsBytes(other.scales()));
 }
 
@@ -63,7 +75,8 @@ Result<TensorInfo> TensorInfo::Make(DataType type, Shape shape, Quantization qua
 
 bool TensorInfo::IsTypeSpaceMatch(const TensorInfo& other) const {
   const bool has_scales =
-      IsQuantized(type_) || quantization_.blocks() || other.quantization_.blocks();
+      IsQuantized(type_) || quantization_.blocks() || other.quantization_.blocks() ||
+      (DividesByScales(type_) && (quantization_.is_stated() || other.quantization_.is_stated()));
   return type_ == other.type_ && (!has_scales || quantization_ == other.quantization_);
 }
 

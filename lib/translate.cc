@@ -23,18 +23,6 @@ void NameTensorsAfterLayers(StatedGraph& graph) {
   }
 }
 
-// An identity that copies the operand of `output` to a new tensor called `name`.
-Node RenamingIdentity(StatedGraph& graph, const Node& output, std::string_view name) {
-  Tensor copy = graph.tensors[OnlyTensor(graph.InputsOf(output))];
-  copy.name = name;
-  copy.constant = false;
-  copy.data.reset();
-  const Operand renamed{.tensor = AppendTensor(graph, std::move(copy))};
-  return {.kind = NodeKind::kIdentity,
-          .inputs = output.inputs,
-          .outputs = graph.AppendOperands({renamed})};
-}
-
 // From a format whose layers have the names to one whose tensors have them.
 void MoveNamesToTensors(StatedGraph& graph) {
   NameTensorsAfterLayers(graph);
@@ -76,7 +64,7 @@ void FoldRenames(StatedGraph& graph) {
   RemoveTensors(graph, removed);
 }
 
-// A layer's name will take the place of its source location.
+// No two formats have source locations.
 void DropLocations(StatedGraph& graph) {
   for (NodeId id = 0; id < graph.nodes.size(); ++id) {
     const std::string_view location = std::exchange(graph.nodes[id].name, {});
@@ -88,7 +76,6 @@ void DropLocations(StatedGraph& graph) {
 
 // From a format whose tensors have the names to one whose layers have them.
 void MoveNamesToLayers(StatedGraph& graph) {
-  DropLocations(graph);
   FoldRenames(graph);
   for (NodeId id = 0; id < graph.nodes.size(); ++id) {
     Node& node = graph.nodes[id];
@@ -102,13 +89,91 @@ void MoveNamesToLayers(StatedGraph& graph) {
   }
 }
 
+// What only the graph's own format can say becomes a loss.
+void DropOwnParts(StatedGraph& graph) {
+  const auto lose = [&](const auto& place, Extras extras) {
+    for (const Extra& extra : extras) {
+      if (extra.kind->is_incidental) continue;
+      graph.unmodelled.push_back(fmt::format("{} has the {}", place(), TitleOf(extra)));
+    }
+  };
+  lose([] { return "the model"; }, graph.extras);
+  for (TensorId id = 0; id < graph.tensors.size(); ++id) {
+    lose([&] { return graph.TensorPlace(id); }, graph.tensors[id].extras);
+  }
+  for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+    Node& node = graph.nodes[id];
+    lose([&] { return graph.NodePlace(id); }, node.extras);
+    if (node.kind == NodeKind::kOpaque) continue;
+    const std::string options = ShowAttributes(std::exchange(node.attributes, {}));
+    if (!options.empty())
+      graph.unmodelled.push_back(fmt::format("{} has {}", graph.NodePlace(id), options));
+  }
+  DropExtras(graph);
+}
+
+// An operator of one format is not that of the same name in another.
+void LoseOperators(StatedGraph& graph, Format target) {
+  for (NodeId id = 0; id < graph.nodes.size(); ++id) {
+    if (graph.nodes[id].kind != NodeKind::kOpaque) continue;
+    graph.unmodelled.push_back(fmt::format("{} is not carried over to {}; only division is",
+                                           graph.NodePlace(id), FactsOf(target).title));
+  }
+}
+
+// The quantized type that stands for a storage type with such scales. Else that type itself.
+DataType QuantizedTypeFor(DataType storage, const Quantization& quantization) {
+  using enum DataType;
+  if (storage == kU8) return kQAsymmU8;
+  if (storage == kI16) return kQSymmS16;
+  if (storage == kI8) return quantization.axis() ? kQSymmS8 : kQAsymmS8;
+  return storage;
+}
+
+void ToQuantizedTypes(StatedGraph& graph) {
+  for (TensorId id = 0; id < graph.tensors.size(); ++id) {
+    Tensor& tensor = graph.tensors[id];
+    Quantization& quantization = tensor.quantization;
+    if (!tensor.type || !quantization.is_stated() || quantization.blocks()) continue;
+    tensor.type = QuantizedTypeFor(*tensor.type, quantization);
+    if (quantization.axis()) continue;
+    quantization = Quantization::PerTensor(quantization.scales()[0], quantization.offset());
+    if (quantization.MattersFor(*tensor.type)) continue;
+    graph.unmodelled.push_back(fmt::format("{} has the {}, which would read as none",
+                                           graph.TensorPlace(id), quantization.ToString()));
+  }
+}
+
+// A type that would not come back stays as it is, and is then a loss.
+void ToStorageTypes(StatedGraph& graph) {
+  for (Tensor& tensor : graph.tensors) {
+    if (!tensor.type || !IsQuantized(*tensor.type)) continue;
+    if (QuantizedTypeFor(StorageOf(*tensor.type), tensor.quantization) != tensor.type) continue;
+    tensor.type = StorageOf(*tensor.type);
+    tensor.quantization = tensor.quantization.Explicit();
+  }
+}
+
+void ChangeTypes(StatedGraph& graph, Format target) {
+  if (FactsOf(target).has_storage_types) return ToStorageTypes(graph);
+  const bool has_quantized_types = NewestOf(target).Has(Feature::kQuantization);
+  if (FactsOf(graph.format).has_storage_types && has_quantized_types) ToQuantizedTypes(graph);
+}
+
 void ChangeFormat(StatedGraph& graph, Format target) {
+  ModuleOf(graph.format).Depart(graph);
+  DropOwnParts(graph);
+  ChangeTypes(graph, target);
   const bool source_names_tensors = FactsOf(graph.format).names_tensors;
   const bool target_names_tensors = FactsOf(target).names_tensors;
+  if (source_names_tensors) DropLocations(graph);
+  // Those of the other pairs of formats differ in all their names.
+  if (source_names_tensors && target_names_tensors) LoseOperators(graph, target);
   if (target_names_tensors && !source_names_tensors) MoveNamesToTensors(graph);
   if (source_names_tensors && !target_names_tensors) MoveNamesToLayers(graph);
   graph.format = target;
   graph.source_generation = nullptr;
+  graph.outside_data_start = UINT64_MAX;
   for (Node& node : graph.nodes) node.tag = 0;
   // Writers spell "no scale" in several ways, which another format need not have.
   for (Tensor& tensor : graph.tensors) {

@@ -24,24 +24,36 @@ Bytes PartToKeep(const StatedGraph& graph) {
   return graph.source.first(std::min<uint64_t>(graph.outside_data_start, graph.source.size()));
 }
 
+uint64_t SizeBound(Extras extras) {
+  // More than the tables and padding of an extra, or of a link, take.
+  constexpr uint64_t kPerPart = 128;
+  uint64_t size = 0;
+  for (const Extra& extra : extras) {
+    size += kPerPart + extra.key.size() + extra.bytes.size() + WrittenSizeBound(extra.table);
+    for (const Link& link : extra.links) size += kPerPart + link.name.size();
+  }
+  return size;
+}
+
 // An upper bound on the size of the written file. The builder cannot stop at its own limit.
 uint64_t SizeBound(const StatedGraph& graph, const Generation& generation, Bytes old) {
   // More than the tables, vtables and padding of one item take in any format.
   constexpr uint64_t kPerItem = 160;
   constexpr uint64_t kPerOperand = 48;
-  constexpr uint64_t kPerSizeOrScale = 8;
+  constexpr uint64_t kPerSizeOrScale = 12;
   const FormatModule& module = ModuleOf(generation.format);
 
   uint64_t size = old.size() + kPerItem * (graph.nodes.size() + graph.blocks.size() + 1);
   for (const Node& node : graph.nodes) {
-    size += node.name.size() + WrittenSizeBound(node.attributes);
+    size += node.name.size() + WrittenSizeBound(node.attributes) + SizeBound(node.extras);
   }
+  size += SizeBound(graph.extras);
   for (const Block& block : graph.blocks) size += block.name.size() + block.region.size();
   for (const Operand& operand : graph.operands) {
     size += kPerOperand + graph.tensors[operand.tensor].name.size();
   }
   for (const Tensor& tensor : graph.tensors) {
-    size += kPerItem + tensor.name.size() + tensor.label.size();
+    size += kPerItem + tensor.name.size() + tensor.label.size() + SizeBound(tensor.extras);
     size += kPerSizeOrScale * (tensor.shape->rank() + tensor.quantization.scales().size());
     if (const BlockScales* scales = tensor.quantization.blocks()) size += scales->data.view.size();
     if (tensor.data) size += module.NewDataBytes(tensor, generation, old);

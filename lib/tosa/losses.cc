@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <map>
 
 #include "lib/tosa/encode.h"
 #include "lib/tosa/generation_rules.h"
@@ -74,23 +73,6 @@ bool HasOtherRegions(const StatedGraph& graph) {
   return false;
 }
 
-void FindBindingLosses(const StatedGraph& graph, std::vector<std::string>& losses) {
-  std::map<std::pair<uint32_t, NodeKind>, std::vector<NodeId>> lists;
-  for (NodeId id = 0; id < graph.nodes.size(); ++id) {
-    const Node& node = graph.nodes[id];
-    if (node.kind == NodeKind::kInput || node.kind == NodeKind::kOutput)
-      lists[{node.block, node.kind}].push_back(id);
-  }
-  for (const auto& [key, ids] : lists) {
-    for (const NodeId id : ids) {
-      const int32_t binding = graph.nodes[id].binding;
-      if (binding >= 0 && binding < std::ssize(ids)) continue;
-      losses.push_back(fmt::format("{} has binding id {}, but TOSA binds by position, from 0 to {}",
-                                   graph.NodePlace(id), binding, ids.size() - 1));
-    }
-  }
-}
-
 void FindTensorLosses(const StatedGraph& graph, const Generation& target,
                       std::vector<std::string>& losses) {
   std::vector<size_t> counts(graph.blocks.size());
@@ -124,7 +106,6 @@ void FindLosses(const StatedGraph& graph, const Generation& generation,
     if (const auto loss = NodeLoss(graph, graph.nodes[id], generation))
       losses.push_back(graph.NodePlace(id) + " " + *loss);
   }
-  FindBindingLosses(graph, losses);
   FindTensorLosses(graph, generation, losses);
   std::vector<Violation> violations;
   Findings findings(graph, violations);

@@ -56,14 +56,16 @@ class Attributes {
 
  private:
   friend class Attribute;
-  Attributes(const wire::Layout& layout, const uint8_t* table) : layout_(&layout), table_(table) {}
+  Attributes(const wire::Layout* layout, const uint8_t* table) : layout_(layout), table_(table) {}
   Attribute At(const wire::FieldLayout& field) const;
+  const uint8_t* AddressOf(uint16_t field) const;
 
   const wire::Layout* layout_ = nullptr;
   const uint8_t* table_ = nullptr;
 };
 
-// One field of such a table: a scalar, a string, a table, or a list of scalars or of tables.
+// One field of such a table: a scalar, a string, a table, a union, or a list of scalars or of
+// tables.
 class Attribute {
  public:
   const wire::FieldLayout& field() const { return *field_; }
@@ -81,7 +83,7 @@ class Attribute {
   uint64_t Bits(size_t index = 0) const;
   int64_t Integer(size_t index = 0) const;
   float Float(size_t index = 0) const;
-  // The name of an enum's value. Empty if it has none.
+  // The name of an enum's value. Empty if it has none, and for a list.
   std::string_view Word() const;
   // Of a string or a list of scalars.
   Bytes bytes() const;
@@ -97,12 +99,13 @@ class Attribute {
 
  private:
   friend class Attributes;
-  Attribute(const wire::FieldLayout& field, const uint8_t* stored)
-      : field_(&field), stored_(stored) {}
+  Attribute(const wire::FieldLayout& field, const uint8_t* stored, const wire::Layout* table)
+      : field_(&field), table_(table), stored_(stored) {}
   std::string ScalarText(size_t index) const;
 
   const wire::FieldLayout* field_;
-  const uint8_t* stored_;  // The scalar, the table, or the length in front of a list. Or null.
+  const wire::Layout* table_;  // Of a table, or what a union holds.
+  const uint8_t* stored_;      // The scalar, the table, or the length in front of a list. Or null.
 };
 
 // "stride=[2,2] acc_type=FP32": each attribute that does not have its default.

@@ -1,4 +1,4 @@
-// The element types of both formats.
+// The element types of all formats.
 #pragma once
 
 #include <cstdint>
@@ -34,9 +34,25 @@ enum class DataType : uint8_t {
   kQAsymmS8,
   kQSymmS8,
   kQSymmS16,
+  kI2,
+  kU4,
+  kU32,
+  kU64,
+  kF64,
+  kComplex64,
+  kComplex128,
+  kString,
+  kResource,
+  kVariant,
 };
 
-enum class TypeClass : uint8_t { kInteger, kFloat, kQuantized };
+enum class TypeClass : uint8_t {
+  kInteger,
+  kFloat,
+  kQuantized,
+  kComplex,
+  kUnsized,  // Its elements have no one size. Limits count each as a byte.
+};
 
 struct TypeFacts {
   DataType type;
@@ -54,10 +70,18 @@ inline std::string_view NameOf(DataType type) { return FactsOf(type).name; }
 inline bool IsFloat(DataType type) { return FactsOf(type).type_class == TypeClass::kFloat; }
 inline bool IsQuantized(DataType type) { return FactsOf(type).type_class == TypeClass::kQuantized; }
 
+inline bool HasFixedSize(DataType type) { return FactsOf(type).type_class != TypeClass::kUnsized; }
+
+// The plain integer type that holds the values of a quantized one. Any other type gives itself.
+DataType StorageOf(DataType type);
+// Whether a division of this type goes by its tensors' scales. No format divides integers of 8 or
+// 16 bits in another way.
+bool DividesByScales(DataType type);
+
 // The size of `count` densely packed elements, saturating at UINT64_MAX.
 uint64_t PackedSize(DataType type, uint64_t count);
 
-// The stored values of a type that is not a float.
+// The stored values of a type that is not a float. Those of u64 are cut off at INT64_MAX.
 struct IntegerRange {
   int64_t min;
   int64_t max;

@@ -37,7 +37,8 @@ double DecodeFloat(DataType type, uint64_t bits);
 // The stored integer, with its sign extended if `type` has one. No scale or offset is applied.
 int64_t IntegerOf(DataType type, uint64_t bits);
 
-// Element `index` of a type that takes whole bytes. The caller checks the bounds.
+// Element `index` of a type that takes whole bytes, or 2 or 4 bits. Of a wider one than 64 bits,
+// the low ones. The caller checks the bounds.
 uint64_t ElementAt(DataType type, Bytes data, size_t index);
 
 // Text that reads back to the same value.

@@ -36,6 +36,7 @@ struct Data {
 };
 
 using Scales = std::span<const float>;
+using Offsets = std::span<const int32_t>;
 // A node's attributes, of which at least one differs from its default.
 struct NodeAttributes {
   Attributes attributes;
@@ -47,7 +48,7 @@ struct NodeAttributes {
 // A view into the graph that it came from, which must outlive it.
 using FieldValue =
     std::variant<field::Absent, field::Unreadable, bool, int64_t, field::Word, field::Name,
-                 const Shape*, field::Scales, field::Data, field::NodeAttributes>;
+                 const Shape*, field::Scales, field::Offsets, field::Data, field::NodeAttributes>;
 
 struct FieldFacts {
   // Users store this in the causes of known failures, so it never changes.

@@ -27,6 +27,13 @@ struct StoredField {
   Lifetime lifetime;
 };
 
+// What a format calls its fields of quantization, for messages.
+struct QuantizationWords {
+  std::string_view axis = "quantizationDim";
+  std::string_view scales = "quantizationScales";
+  std::string_view offset = "quantizationOffset";
+};
+
 struct FormatFacts {
   std::string_view title;  // As people write it.
   // Bytes 4 to 7 of its files. It ends in a zero byte, as FlatBuffers asks.
@@ -52,6 +59,16 @@ struct FormatFacts {
   // A binding id is a position, from 0. Otherwise it is any number.
   bool binds_by_position = false;
 
+  // Operators run in the order in which they are stored.
+  bool runs_in_stored_order = false;
+  // A type says only how values are stored. A tensor is quantized if it has scales, and each of
+  // those has an offset of its own.
+  bool has_storage_types = false;
+  QuantizationWords quantization_words{};
+  // This operator may take tensors that nothing gives a value, as its working memory.
+  std::string_view operator_with_scratch{};
+  // The operator that turns stored values into f32, if the evaluator runs it.
+  std::string_view dequantizer{};
   // A result that the operands make a scalar may be stated as, or given as, [1].
   bool scalar_result_may_be_one = false;
   // One operator divides floats, exactly. Otherwise it takes a reciprocal and a multiplication,
@@ -64,6 +81,8 @@ struct FormatFacts {
   // JSON that cannot be parsed is still meant as a model if it has both words of one of these.
   std::vector<std::pair<std::string_view, std::string_view>> json_telltales{};
   bool has_mlir_dialect = false;
+  // Converters make the other formats from this one, and change every operator on the way.
+  bool is_converter_input = false;
 };
 
 const FormatFacts& FactsOf(Format format);

@@ -2,6 +2,7 @@
 // the tools; those call this. Modules are static and thread-safe.
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,6 +41,14 @@ struct Mended {
   std::vector<std::string> changes;  // A line for each.
 };
 
+// The real values that an operator clamps its result to.
+struct Bounds {
+  float least = -std::numeric_limits<float>::infinity();
+  float most = std::numeric_limits<float>::infinity();
+
+  bool operator==(const Bounds&) const = default;
+};
+
 class FormatModule {
  public:
   explicit FormatModule(FormatFacts facts) : facts_(std::move(facts)) {}
@@ -70,6 +79,9 @@ class FormatModule {
   virtual const wire::Layout* AttributesOf(std::string_view name,
                                            const Generation& generation) const;
 
+  // What the division `node` clamps its quotient to. By default there are no bounds.
+  virtual Bounds BoundsOf(const Node& node) const;
+
   // What `file` says about its version and its writer's. By default nothing.
   virtual std::vector<Stamp> StampsIn(Bytes file) const;
 
@@ -84,6 +96,13 @@ class FormatModule {
   virtual SharedBytes Encode(const StatedGraph& graph, const Generation& generation,
                              wire::Writer& writer) const = 0;
 
+  // A buffer for JSON to print, which also holds whatever follows the FlatBuffer in `file`. By
+  // default that is `file`.
+  [[nodiscard]] virtual Result<SharedBytes> WithoutTrailer(const SharedBytes& file) const;
+
+  // `graph` is about to move to another format. This says with plain nodes what its extras say, as
+  // far as that can be done. By default it has no extras.
+  virtual void Depart(StatedGraph& graph) const;
   // Changes how `graph` says things to how `target` does. By default there is one way.
   virtual void Respell(StatedGraph& graph, const Generation& target) const;
   // `graph` as `other` would say it, for comparing the two. Empty if it needs no change. Any nodes

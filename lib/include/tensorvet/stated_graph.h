@@ -12,6 +12,7 @@
 
 #include "tensorvet/attributes.h"
 #include "tensorvet/bytes.h"
+#include "tensorvet/extras.h"
 #include "tensorvet/generation.h"
 #include "tensorvet/tensor_info.h"
 
@@ -28,11 +29,13 @@ enum class TensorRole : uint8_t {
   kOverride,  // How one input slot sees its producer's tensor.
 };
 
-// How the dimensions of a layer's weights are ordered.
+// How a constant's values are laid out.
 enum class WeightsLayout : uint8_t {
   kUsual,  // As the format's newest generation orders them.
   // Depthwise weights as [M,I,H,W]. Their per-axis scales state axis 0, but run along M and I.
   kOldDepthwise,
+  kSparse,    // The data holds only some values. An extra says where they belong.
+  kExternal,  // The data is empty. An extra says in which other file the values are.
 };
 
 struct Tensor {
@@ -45,6 +48,8 @@ struct Tensor {
   // The file has data for it that readers cannot take as its values; a violation says why. `data`
   // then holds the stored bytes, if they can be found, and they serve only to compare files.
   bool data_misstated = false;
+  // It is no tensor of the file, but stands where an operator leaves out an optional operand.
+  bool omitted = false;
   uint32_t block = 0;
   NodeId owner = kNoId;  // Where layers have the names: the one that states this tensor.
   uint32_t slot = 0;     // Which of the owner's slots.
@@ -54,7 +59,17 @@ struct Tensor {
   std::string_view label;  // An embedded constant's field, or a variable's variable_name.
   // Densely packed at the type's own width, without padding, at any alignment.
   std::optional<Bytes> data;
+  Extras extras{};
+
+  // Whether any `data` is one value for each element. Its type must be set.
+  bool is_dense() const {
+    return layout != WeightsLayout::kSparse && layout != WeightsLayout::kExternal &&
+           HasFixedSize(*type);
+  }
 };
+
+// A Tensor::omitted.
+Tensor OmittedOperand();
 
 enum class NodeKind : uint8_t {
   kInput,
@@ -99,6 +114,7 @@ struct Node {
   std::string_view name{};  // Its own name or, where tensors have the names, its source location.
   std::string_view op{};    // What the format calls an opaque node.
   Attributes attributes{};
+  Extras extras{};
 };
 
 struct Block {
@@ -116,6 +132,7 @@ struct StatedGraph {
   std::vector<Node> nodes;
   std::vector<Operand> operands;
   std::vector<Block> blocks;
+  Extras extras;  // Those of the whole model.
 
   // The buffer that opaque descriptors lie in, and the generation whose layout they have.
   Bytes source;
@@ -141,6 +158,13 @@ struct StatedGraph {
 
   // Moves `bytes` into `storage`.
   Bytes Keep(Buffer bytes);
+  template <typename Item>
+  std::span<const Item> KeepList(std::vector<Item> items) {
+    if (items.empty()) return {};
+    const auto owner = std::make_shared<const std::vector<Item>>(std::move(items));
+    storage.push_back(owner);
+    return *owner;
+  }
   std::string_view Keep(std::string_view text) { return AsText(Keep(Copy(AsBytes(text)))); }
 
   // The type of the first operand of `node`, which some of its attributes hold a value of.

@@ -28,7 +28,17 @@ class Quantization {
   static Quantization PerTensor(float scale, int32_t offset = 0);
   static Quantization PerAxis(std::vector<float> scales, uint32_t axis, int32_t offset = 0);
 
+  // `offsets` has one for each scale.
+  static Quantization PerAxis(std::vector<float> scales, uint32_t axis,
+                              std::vector<int32_t> offsets);
   static Quantization PerBlock(BlockScales blocks);
+  // For a format whose types do not say whether a tensor is quantized. There the scale 1 with the
+  // offset 0 is a scale like any other, once it is marked by this.
+  Quantization Explicit() const {
+    Quantization marked = *this;
+    marked.is_explicit_ = true;
+    return marked;
+  }
 
   // Null unless the scales are per block. The members below then have their defaults.
   const BlockScales* blocks() const {
@@ -39,7 +49,14 @@ class Quantization {
     if (axis()) return lists_->scales;
     return {&scale_, 1};
   }
+  // That of all indices, or else that of the first.
   int32_t offset() const { return offset_; }
+  // One for each scale. Empty unless they differ.
+  std::span<const int32_t> offsets() const {
+    if (!lists_) return {};
+    return lists_->offsets;
+  }
+  int32_t OffsetAt(size_t index) const { return offsets().empty() ? offset_ : offsets()[index]; }
   std::optional<uint32_t> axis() const {
     if (!lists_) return std::nullopt;
     return lists_->axis;
@@ -47,7 +64,10 @@ class Quantization {
 
   // Whether this says anything about a tensor of `type`. On a type that is not quantized, writers
   // spell "no scale" as 0 or as 1.
-  bool MattersFor(DataType type) const;
+  bool MattersFor(DataType type) const { return is_stated() || IsQuantized(type); }
+  bool is_stated() const {
+    return is_explicit_ || lists_ || offset_ != 0 || (scale_ != 0 && scale_ != 1);
+  }
 
   // "scale 0.5 offset 3" or "scales [0.5,0.25] axis 0 offset 0". Scales read back to the same bits.
   std::string ToString() const;
@@ -61,11 +81,13 @@ class Quantization {
     std::vector<float> scales{};
     std::optional<uint32_t> axis{};
     std::optional<BlockScales> blocks{};
+    std::vector<int32_t> offsets{};
   };
 
   std::shared_ptr<const Lists> lists_;
   float scale_ = 1;
   int32_t offset_ = 0;
+  bool is_explicit_ = false;
 };
 
 // A tensor's metadata. Its quantization fits its shape: there is a scale for each index along the

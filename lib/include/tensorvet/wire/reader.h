@@ -6,6 +6,7 @@
 // caller looks at status() once, at the end.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -52,6 +53,9 @@ class Reader {
     return true;
   }
 
+  // Where the last part that has been read ends.
+  uint64_t end() const { return end_; }
+
   uint32_t PositionOf(const uint8_t* byte) const {
     return static_cast<uint32_t>(byte - bytes_.data());
   }
@@ -64,8 +68,9 @@ class Reader {
   // with a message about `what`. `alignment` is a power of two.
   bool Holds(uint64_t position, uint64_t size, uint32_t alignment, const char* what) {
     const bool is_aligned = (position & (alignment - 1)) == 0;
-    if (position + size <= bytes_.size() && is_aligned) return true;
-    return Unsound(position, size, what);
+    if (position + size > bytes_.size() || !is_aligned) return Unsound(position, size, what);
+    end_ = std::max(end_, position + size);
+    return true;
   }
   template <typename T>
   T Load(uint32_t position) const {
@@ -82,6 +87,7 @@ class Reader {
 
   Bytes bytes_;
   uint64_t budget_;
+  uint64_t end_ = 0;
   std::optional<Error> error_;
 };
 
