@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "lib/eval/clamp.h"
+#include "lib/eval/dequantize.h"
 #include "lib/eval/plan.h"
 
 namespace tensorvet {
@@ -93,9 +95,18 @@ class Evaluator::Program {
     result.undefined.clear();
     const Value& a = values_[step.operands[0]];
     const Value& b = values_[step.operands[1]];
+    if (step.dequantizes) {
+      const TensorId source = step.operands[0];
+      eval::Dequantize(graph_.stated().tensors[source], plan_.shapes[source],
+                       {a.data, ByteSize(source)}, reinterpret_cast<float*>(memory));
+      result.undefined = a.undefined;
+      return;
+    }
     step.tiling.ForEachTile(
         {a.data, b.data}, width, [&](const void* x, const void* y, uint64_t first, size_t count) {
           run_kernel_(step.kernel, {x, y, memory + first * width, count, first, &result.undefined});
+          if (step.bounds != Bounds())
+            eval::Clamp(step.kernel, step.bounds, memory + first * width, count);
         });
     if (!a.undefined.empty() || !b.undefined.empty()) InheritUndefined(step);
   }

@@ -178,13 +178,17 @@ HWY_INLINE FloatVector Dequantize(const T* stored, Scale scale) {
 }
 
 // `kernel` is a copy, so that the compiler knows that no store changes it.
-template <typename T>
+template <typename T, bool kZeroDivisorIsUndefined = false>
 void QuantizedKernel(const Kernel kernel, const Batch& batch) {
   ForEachVector<T>(Floats(), batch, [&kernel](const T* a, const T* b, T* result) HWY_ATTR {
     const FloatVector quotient = hn::Div(Dequantize(a, kernel.a), Dequantize(b, kernel.b));
     const FloatVector steps = hn::Div(quotient, Float(kernel.result.scale));
     // Only a NaN differs from itself.
-    const auto undefined = hn::Not(hn::Eq(steps, steps));
+    auto undefined = hn::Not(hn::Eq(steps, steps));
+    if constexpr (kZeroDivisorIsUndefined) {
+      undefined =
+          hn::Or(undefined, hn::RebindMask(Floats(), hn::Eq(Widen(b), Int(kernel.b.offset))));
+    }
     // Past 2^24 the result saturates whatever the offset is.
     const FloatVector bounded =
         hn::Min(hn::Max(hn::IfThenZeroElse(undefined, steps), Float(-0x1p24F)), Float(0x1p24F));
@@ -241,6 +245,13 @@ void Dispatch(const Kernel& kernel, const Batch& batch) {
       return QuantizedKernel<int8_t>(kernel, batch);
     case DataType::kQSymmS16:
       return QuantizedKernel<int16_t>(kernel, batch);
+    // The runtimes of a format with storage types refuse a divisor of zero.
+    case DataType::kU8:
+      return QuantizedKernel<uint8_t, true>(kernel, batch);
+    case DataType::kI8:
+      return QuantizedKernel<int8_t, true>(kernel, batch);
+    case DataType::kI16:
+      return QuantizedKernel<int16_t, true>(kernel, batch);
     case DataType::kI32:
       return Int32Kernel(batch);
     default:

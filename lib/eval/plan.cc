@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "lib/arithmetic.h"
+#include "lib/eval/dequantize.h"
+#include "tensorvet/graph_edits.h"
 #include "tensorvet/limits.h"
 
 namespace tensorvet::eval {
@@ -44,6 +46,11 @@ class Planner {
   }
 
   Status Bind(TensorId id, const Shape& actual, TensorId source) {
+    if (!graph_.tensors[id].is_dense() ||
+        FactsOf(*graph_.tensors[id].type).type_class == TypeClass::kComplex) {
+      return Fail(ErrorKind::kUnsupported, "{} holds no plain array of real numbers",
+                  graph_.TensorPlace(id));
+    }
     const Shape& stated = *graph_.tensors[id].shape;
     if (!HoldsResult(graph_.format, stated, actual)) {
       return Fail(ErrorKind::kUsage, "{} is stated as {}, but the inputs make it {}",
@@ -76,12 +83,14 @@ class Planner {
 
   Status AddNode(NodeId id) {
     const Node& node = graph_.nodes[id];
-    if (node.kind == NodeKind::kOpaque) {
+    const bool dequantizes = !node.op.empty() && node.op == FactsOf(graph_.format).dequantizer;
+    if (node.kind == NodeKind::kOpaque && !dequantizes) {
       return Fail(ErrorKind::kUnsupported, "{} is {}; only division is evaluated",
                   graph_.NodePlace(id), node.op);
     }
     for (const Operand& operand : graph_.InputsOf(node)) TV_TRY(BindOperand(operand));
     if (node.kind == NodeKind::kInput || node.kind == NodeKind::kOutput) return {};
+    if (dequantizes) return AddDequantizer(id);
     const TensorId result = graph_.OutputsOf(node)[0].tensor;
     if (node.kind == NodeKind::kConstant)
       return Bind(result, *graph_.tensors[result].shape, result);
@@ -95,13 +104,17 @@ class Planner {
 
   Result<Scale> ScaleOf(TensorId id) const {
     const Tensor& tensor = graph_.tensors[id];
-    if (tensor.quantization.axis()) {
+    if (tensor.quantization.axis() || tensor.quantization.blocks()) {
       return Fail(ErrorKind::kUnsupported,
-                  "{} has per-axis scales, for which division is not defined",
+                  "{} has per-axis or block scales, for which division is not defined",
                   graph_.TensorPlace(id));
     }
     const int32_t offset = tensor.quantization.offset();
-    if (IsQuantized(*tensor.type) &&
+    if (DividesByScales(*tensor.type) && !tensor.quantization.MattersFor(*tensor.type)) {
+      return Fail(ErrorKind::kUnsupported, "{} has no scale, so its division is not defined",
+                  graph_.TensorPlace(id));
+    }
+    if (DividesByScales(*tensor.type) &&
         (offset > kMaxEvaluationOffset || offset < -kMaxEvaluationOffset)) {
       return Fail(ErrorKind::kUnsupported, "{} has the offset {}, past the limit of {}",
                   graph_.TensorPlace(id), offset, kMaxEvaluationOffset);
@@ -133,8 +146,29 @@ class Planner {
     plan_.steps.push_back({kernel,
                            Tiling(plan_.shapes[a], plan_.shapes[b], *shape),
                            {plan_.sources[a], plan_.sources[b]},
-                           result,
-                           0});
+                           result});
+    plan_.steps.back().bounds = ModuleOf(graph_.format).BoundsOf(node);
+    return {};
+  }
+
+  Status AddDequantizer(NodeId id) {
+    const TensorId source = OnlyTensor(graph_.InputsOf(graph_.nodes[id]));
+    const TensorId result = OnlyTensor(graph_.OutputsOf(graph_.nodes[id]));
+    if (source == kNoId || result == kNoId || !CanDequantize(graph_.tensors[source]) ||
+        graph_.tensors[result].type != DataType::kF32) {
+      return Fail(ErrorKind::kUnsupported,
+                  "{} is evaluated only to f32, from f16 or from integers with per-tensor or "
+                  "per-axis scales",
+                  graph_.NodePlace(id));
+    }
+    const Shape& shape = plan_.shapes[source];
+    TV_TRY(Bind(result, shape, result));
+    if (ByteSize(result) > kMaxEvaluationBytes) return TooLarge();
+    plan_.steps.push_back({.kernel = {},
+                           .tiling = Tiling(shape, shape, shape),
+                           .operands = {source, source},
+                           .result = result,
+                           .dequantizes = true});
     return {};
   }
 

@@ -6,6 +6,7 @@
 
 #include "lib/eval/broadcast.h"
 #include "lib/eval/kernels.h"
+#include "tensorvet/format_module.h"
 #include "tensorvet/graph.h"
 
 namespace tensorvet::eval {
@@ -16,7 +17,9 @@ struct Step {
   Tiling tiling;
   std::array<TensorId, 2> operands;  // Already looked up in Plan::sources.
   TensorId result;
-  size_t buffer;  // Where the result goes: an index in Plan::buffer_sizes.
+  size_t buffer = 0;  // Where the result goes: an index in Plan::buffer_sizes.
+  Bounds bounds{};
+  bool dequantizes = false;  // Its first operand. The kernel is then not used.
 };
 
 struct Plan {
