@@ -1,0 +1,9 @@
+#pragma once
+
+#include "tensorvet/read.h"
+
+namespace tensorvet::tflite {
+
+[[nodiscard]] Result<Reading> Decode(const SharedBytes& file);
+
+}  // namespace tensorvet::tflite
