@@ -147,12 +147,20 @@ bool Walk::CanBeRead(const Node& node) const {
   return !is_opaque && std::ranges::all_of(graph.EmbeddedIn(node), is_readable);
 }
 
+const std::vector<const Signature*>& Walk::FormsOf(std::string_view name) {
+  // Neighbours are often of one kind.
+  if (name == last_name_) return last_forms_;
+  last_name_ = name;
+  last_forms_.clear();
+  for (const Signature* form : SignaturesNamed(graph.format, name)) {
+    if (form->lifetime.Covers(generation)) last_forms_.push_back(form);
+  }
+  return last_forms_;
+}
+
 bool Walk::Check(NodeId id, std::string_view name, std::vector<Shape>* inferred) {
   const Node& node = graph.nodes[id];
-  std::vector<const Signature*> forms;
-  for (const Signature* form : SignaturesNamed(graph.format, name)) {
-    if (form->lifetime.Covers(generation)) forms.push_back(form);
-  }
+  const std::vector<const Signature*>& forms = FormsOf(name);
   if (forms.empty() || !CanBeRead(node)) return false;
   if (!faulted_places_.empty() && faulted_places_.contains(graph.NodePlace(id))) return true;
 

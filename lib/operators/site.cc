@@ -48,6 +48,8 @@ Site::Site(Walk& whole, NodeId id, const Signature& signature)
   // Bindings point to ports, which therefore must not move.
   inputs_.reserve(size_t{node.inputs.count} + node.embedded.count);
   outputs_.reserve(node.outputs.count);
+  constexpr size_t kUsualSymbols = 12;
+  bindings_.reserve(kUsualSymbols);
   for (const Operand& input : walk.graph.InputsOf(node)) {
     AddPort(inputs_, signature.inputs, input.seen());
   }
@@ -57,13 +59,12 @@ Site::Site(Walk& whole, NodeId id, const Signature& signature)
   result_shapes_.assign(outputs_.size(), Shape::Unranked());
 }
 
-void Site::AddPort(std::vector<Port>& ports, const std::vector<OperandPattern>& patterns,
+void Site::AddPort(std::pmr::vector<Port>& ports, const std::vector<OperandPattern>& patterns,
                    TensorId id) {
   const size_t last = patterns.size() - 1;
   const OperandPattern& pattern = patterns[std::min(ports.size(), last)];
-  Port port{&pattern, id, &walk.graph.tensors[id], walk.ShapeOf(id)};
-  if (pattern.is_list) port.position = ports.size() - last;
-  ports.push_back(std::move(port));
+  Port& port = ports.emplace_back(&pattern, id, &walk.graph.tensors[id], walk.ShapeOf(id));
+  if (pattern.is_list) port.position = ports.size() - 1 - last;
 }
 
 bool Site::AddEmbedded() {
@@ -80,8 +81,21 @@ bool Site::AddEmbedded() {
   return true;
 }
 
+// Returns false if an operand is omitted that may not be.
+bool Site::DropOmitted() {
+  if (!inputs_.empty() && inputs_.back().tensor->omitted && inputs_.back().pattern->is_optional) {
+    inputs_.pop_back();
+  }
+  for (const Port& port : inputs_) {
+    if (!port.tensor->omitted) continue;
+    Report(Rule::kOperatorOperands, "{} is omitted, but is not optional", port.name());
+    return false;
+  }
+  return true;
+}
+
 void Site::Check() {
-  if (!AddEmbedded()) return;
+  if (!AddEmbedded() || !DropOmitted()) return;
   for (const std::string_view capability : signature_.needs) Needs(capability);
   CheckTypes(*this, signature_);
   for (Port& port : inputs_) {
@@ -180,7 +194,7 @@ void Site::CheckResult(const Port& port, const Shape& expected) {
 }
 
 const Port* Site::Find(std::string_view name) const {
-  for (const std::vector<Port>* ports : {&inputs_, &outputs_}) {
+  for (const std::pmr::vector<Port>* ports : {&inputs_, &outputs_}) {
     for (const Port& port : *ports) {
       if (port.pattern->name == name) return &port;
     }

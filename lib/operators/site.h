@@ -1,6 +1,9 @@
 // One operator under one signature: what its rule can ask, and how it reports.
 #pragma once
 
+#include <array>
+#include <memory_resource>
+
 #include "lib/operators/walk.h"
 
 namespace tensorvet::operators {
@@ -27,7 +30,7 @@ class Site {
 
   // Applies the patterns, the types and the rules, and then compares the results' shapes.
   void Check();
-  std::vector<Shape> ResultShapes() const { return result_shapes_; }
+  std::vector<Shape> ResultShapes() const { return {result_shapes_.begin(), result_shapes_.end()}; }
   bool was_checked_in_full() const { return was_checked_in_full_; }
 
   std::span<const Port> inputs() const { return inputs_; }
@@ -68,6 +71,9 @@ class Site {
   // Like Walk::Spend(). If it fails, the operator counts as not checked.
   bool Spend(uint64_t steps);
 
+  // For lists that live as long as this object.
+  std::pmr::memory_resource* memory() { return &memory_; }
+
   Walk& walk;
   const Node& node;
 
@@ -78,8 +84,10 @@ class Site {
     const Port* source;  // Null if a rule has defined it.
   };
 
-  void AddPort(std::vector<Port>& ports, const std::vector<OperandPattern>& patterns, TensorId id);
+  void AddPort(std::pmr::vector<Port>& ports, const std::vector<OperandPattern>& patterns,
+               TensorId id);
   bool AddEmbedded();
+  bool DropOmitted();
   void MatchShape(Port& port, const OperandPattern& pattern);
   void MatchSize(const Port& port, const OperandPattern& pattern, size_t axis);
   void CheckSource(const Port& port);
@@ -89,15 +97,18 @@ class Site {
 
   NodeId id_;
   const Signature& signature_;
-  std::vector<Port> inputs_;
-  std::vector<Port> outputs_;
-  std::vector<Binding> bindings_;
+  // Allocating the lists below would take as long as the rest of an operator's check.
+  alignas(Port) std::array<std::byte, 2048> room_;
+  std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
+  std::pmr::vector<Port> inputs_{&memory_};
+  std::pmr::vector<Port> outputs_{&memory_};
+  std::pmr::vector<Binding> bindings_{&memory_};
   // The first operand that has a shape symbol, and all that is known of that shape. No signature
   // has two such symbols.
   const Port* same_shape_source_ = nullptr;
   Shape same_shape_ = Shape::Unranked();
-  std::vector<Shape> result_shapes_;
-  std::vector<std::string_view> needs_;
+  std::pmr::vector<Shape> result_shapes_{&memory_};
+  std::pmr::vector<std::string_view> needs_{&memory_};
   bool was_checked_in_full_ = true;
 };
 

@@ -54,7 +54,9 @@ Size Product(const Sizes& sizes) {
 
 Size ElementsOf(const Shape& shape) {
   if (!shape.ranked()) return {};
-  return Product(SizesOf(shape));
+  Size product = 1;
+  for (const Dim dim : shape.dims()) product = product * dim;
+  return product;
 }
 
 std::string Show(const Sizes& sizes) { return fmt::format("[{}]", fmt::join(sizes, ",")); }

@@ -28,7 +28,7 @@ struct Column {
 class TypeMatcher {
  public:
   TypeMatcher(Site& site, const Signature& signature)
-      : site_(site), signature_(signature), columns_(signature.columns.size()) {}
+      : site_(site), signature_(signature), columns_(signature.columns.size(), site.memory()) {}
 
   void Run() {
     for (const Port& port : site_.inputs()) Take(port);
@@ -152,7 +152,7 @@ class TypeMatcher {
 
   Site& site_;
   const Signature& signature_;
-  std::vector<Column> columns_;
+  std::pmr::vector<Column> columns_;
 };
 
 }  // namespace

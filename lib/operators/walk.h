@@ -58,6 +58,8 @@ class Walk {
   // Returns whether the node was checked.
   bool Check(NodeId id, std::string_view name, std::vector<Shape>* inferred);
   bool CanBeRead(const Node& node) const;
+  // The signatures of that operator in this generation. The list holds until the next call.
+  const std::vector<const Signature*>& FormsOf(std::string_view name);
 
   const Profile* profile_ = nullptr;
   std::set<std::string> faulted_places_;
@@ -66,6 +68,8 @@ class Walk {
   std::vector<BlockInterface> interfaces_;
   std::map<std::string_view, uint32_t> blocks_by_name_;
   std::set<std::string_view> needs_;
+  std::string_view last_name_;
+  std::vector<const Signature*> last_forms_;
   uint64_t allowance_;
   OperatorReport report_;
 };
