@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "cli/command.h"
+#include "tensorvet/format.h"
+#include "tools/diff/interface.h"
 #include "tools/json/output.h"
 #include "tools/model.h"
 #include "tools/text.h"
@@ -57,12 +59,20 @@ std::string AsJson(const Comparison& comparison) {
   return printer.Finish() + "\n";
 }
 
+bool IsReadable(const StatedGraph& graph) {
+  return std::ranges::all_of(InterfaceOf(graph).tensors,
+                             [](const Tensor& tensor) { return tensor.type && tensor.shape; });
+}
+
 class DiffCommand : public Command {
  public:
   void Declare(Options& options) override {
     options.Value("first", "FILE", first_, "A model, binary or JSON", true);
     options.Value("second", "FILE", second_, "Another, of any generation or format", true);
     options.Flag("--json", json_, "Print JSON");
+    options.Flag("--interface", only_interface_,
+                 "Compare only the inputs and outputs; the default between a converter's input and "
+                 "its output");
     options.Values("--generation", "NAME", generations_,
                    "Which generation wrote an ambiguous file; twice for one of each");
   }
@@ -72,13 +82,22 @@ class DiffCommand : public Command {
       return Fail(ErrorKind::kUsage, "--generation can be given twice at most");
     TV_LET(first, Load(first_, 0));
     TV_LET(second, Load(second_, 1));
+    const StatedGraph& a = first.reading.stated();
+    const StatedGraph& b = second.reading.stated();
+    const bool is_converted =
+        FactsOf(a.format).is_converter_input != FactsOf(b.format).is_converter_input;
+    const bool asks_for_interface = only_interface_ || is_converted;
     Comparison comparison =
-        Diff(first.reading.stated(), second.reading.stated(), {.renamings_apart = true});
+        asks_for_interface ? DiffInterfaces(a, b) : Diff(a, b, {.renamings_apart = true});
     // What cannot be looked into is the same all the same, if every byte is.
     if (std::ranges::equal(first.file.view, second.file.view)) comparison.not_compared.clear();
     Print(json_ ? AsJson(comparison) : AsText(comparison));
     if (!comparison.differences.empty()) return kFinding;
-    if (!comparison.not_compared.empty()) return kNotDone;
+    // What a comparison of interfaces leaves out is no part of its question, unless a file is
+    // faulty.
+    const bool is_answered =
+        asks_for_interface ? IsReadable(a) && IsReadable(b) : comparison.not_compared.empty();
+    if (!is_answered) return kNotDone;
     return kAllWell;
   }
 
@@ -95,6 +114,7 @@ class DiffCommand : public Command {
   std::string second_;
   std::vector<std::string> generations_;
   bool json_ = false;
+  bool only_interface_ = false;
 };
 
 }  // namespace

@@ -75,7 +75,9 @@ SharedBytes BufferOf(const Reading& reading) {
 
 Result<SharedBytes> Encode(SharedBytes buffer, const Generation& generation, Encoding encoding) {
   if (encoding == Encoding::kBinary) return buffer;
-  TV_LET(text, json::Print(buffer.view, ModuleOf(generation.format).SchemaOf(generation)));
+  const FormatModule& module = ModuleOf(generation.format);
+  TV_LET(whole, module.WithoutTrailer(buffer));
+  TV_LET(text, json::Print(whole.view, module.SchemaOf(generation)));
   auto owner = std::make_shared<const std::string>(std::move(text));
   return SharedBytes{AsBytes(*owner), owner};
 }

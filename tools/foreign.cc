@@ -19,7 +19,7 @@ struct Signature {
 
 // Another format is a job that cannot be done. A stand-in for a model is a malformed model.
 constexpr Signature kSignatures[] = {
-    {4, "TFL3", ErrorKind::kUnsupported, "a TFLite model, not an {formats} one"},
+
     {4, "ET12", ErrorKind::kUnsupported, "an ExecuTorch program, not an {formats} model"},
     {0, "ML\xefR", ErrorKind::kUnsupported,
      "MLIR bytecode; serialize it to a {mlir} flatbuffer first"},

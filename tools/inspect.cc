@@ -36,7 +36,8 @@ std::string ValuesOf(const Tensor& tensor) {
     return "";
   const uint64_t count = tensor.shape->KnownElements();
   const DataType type = *tensor.type;
-  if (count > kMaxListed || FactsOf(type).bits % 8 != 0 ||
+  if (count > kMaxListed || FactsOf(type).bits % 8 != 0 || !tensor.is_dense() ||
+      FactsOf(type).type_class == TypeClass::kComplex ||
       tensor.data->size() != PackedSize(type, count))
     return "";
   std::vector<std::string> values(count);
@@ -54,7 +55,9 @@ class Inspection {
         options_(options),
         bindings_(graph_.tensors.size()) {
     names_.reserve(graph_.tensors.size());
-    for (TensorId id = 0; id < graph_.tensors.size(); ++id) names_.push_back(NameOfTensor(id));
+    const std::vector<bool> is_ambiguous = AmbiguousNames(graph_);
+    for (TensorId id = 0; id < graph_.tensors.size(); ++id)
+      names_.push_back(NameOfTensor(id, is_ambiguous[id]));
     for (const Node& node : graph_.nodes) NoteBinding(node);
   }
 
@@ -69,7 +72,9 @@ class Inspection {
     std::vector<std::vector<std::string>> rows{{"tensor", "type", "shape"}};
     if (options_.dims_state) rows[0].emplace_back("dims state");
     rows[0].emplace_back("notes");
-    for (const TensorId id : order) rows.push_back(RowOf(id));
+    for (const TensorId id : order) {
+      if (!graph_.tensors[id].omitted) rows.push_back(RowOf(id));
+    }
     return Fitted(Columns(rows));
   }
 
@@ -86,18 +91,27 @@ class Inspection {
     return Fitted(text);
   }
 
+  // Empty if the model as a whole has no extras.
+  std::string ModelExtras() const {
+    std::string text;
+    for (const Extra& extra : graph_.extras) text += fmt::format("  {}\n", TextOf(extra));
+    return text.empty() ? text : "\nthe model also has:\n" + Fitted(text);
+  }
+
  private:
   std::string Fitted(const std::string& text) const {
     return options_.wide ? text : Wrapped(text, kLineWidth, kIndent);
   }
 
-  // A shortened name ends in the tensor's number, so that no two are alike.
-  std::string NameOfTensor(TensorId id) const {
+  // A shortened or ambiguous name ends in the tensor's number, so that no two are alike.
+  std::string NameOfTensor(TensorId id, bool is_ambiguous) const {
+    if (graph_.tensors[id].omitted) return "none";
     std::string name = Printable(ReferenceTo(graph_, id));
     const NodeId owner = graph_.tensors[id].owner;
     if (owner != kNoId && graph_.nodes[owner].name.empty())
       return fmt::format("#{}{}", owner, name);
-    if (options_.wide || name.size() <= kMaxName) return name;
+    if (options_.wide || name.size() <= kMaxName)
+      return is_ambiguous ? fmt::format("{}#{}", name, id) : name;
     return fmt::format("{}#{}", Shortened(name, kMaxName - 4), id);
   }
 
@@ -117,16 +131,25 @@ class Inspection {
   std::string ScalesOf(const Quantization& quantization) const {
     if (options_.wide || quantization.scales().size() <= kMaxListed) return quantization.ToString();
     const auto [least, most] = std::ranges::minmax(quantization.scales());
-    return fmt::format("{} scales from {:.3} to {:.3} axis {} offset {}",
-                       quantization.scales().size(), least, most, *quantization.axis(),
-                       quantization.offset());
+    const std::string offsets = quantization.offsets().empty()
+                                    ? fmt::format("offset {}", quantization.offset())
+                                    : "offsets that differ";
+    return fmt::format("{} scales from {:.3} to {:.3} axis {} {}", quantization.scales().size(),
+                       least, most, *quantization.axis(), offsets);
+  }
+
+  std::string TextOf(const Extra& extra) const {
+    std::string text = TitleOf(extra);
+    if (const std::string value = ShowExtra(graph_, extra); !value.empty()) text += " " + value;
+    return options_.wide ? text : Shortened(text, 2 * kMaxAttribute);
   }
 
   std::string NotesOn(TensorId id) const {
     const Tensor& tensor = graph_.tensors[id];
     std::vector<std::string> notes = bindings_[id];
     if (tensor.constant) notes.emplace_back("constant");
-    if (tensor.variable) notes.push_back("variable " + Quoted(tensor.label));
+    if (tensor.variable)
+      notes.push_back(tensor.label.empty() ? "variable" : "variable " + Quoted(tensor.label));
     if (tensor.role == TensorRole::kOverride) notes.emplace_back("slot override");
     for (const FieldFacts& field : TensorFields()) {
       if (!field.is_named()) continue;
@@ -135,6 +158,7 @@ class Inspection {
     }
     if (tensor.quantization.MattersFor(tensor.type.value_or(DataType::kF32)))
       notes.push_back(ScalesOf(tensor.quantization));
+    for (const Extra& extra : tensor.extras) notes.push_back(TextOf(extra));
     return fmt::to_string(fmt::join(notes, ", "));
   }
 
@@ -201,9 +225,10 @@ class Inspection {
       return fmt::format("output {} = {}", node.binding, fmt::join(operands, ", "));
     std::string line;
     if (!results.empty()) line = fmt::format("{} = ", fmt::join(results, ", "));
-    return line + fmt::format("{}({}){}",
-                              ModuleOf(graph_.format).OperatorName(graph_, node, generation_),
-                              fmt::join(operands, ", "), AttributesText(node));
+    line += fmt::format("{}({}){}", ModuleOf(graph_.format).OperatorName(graph_, node, generation_),
+                        fmt::join(operands, ", "), AttributesText(node));
+    for (const Extra& extra : node.extras) line += ", " + TextOf(extra);
+    return line;
   }
 
   const StatedGraph& graph_;
@@ -230,10 +255,11 @@ std::string InspectAsTable(const Reading& reading, const InspectOptions& options
   std::string text =
       fmt::format("{} {}, {}: {}, {}\n", NameOf(graph.format), reading.generation().name,
                   reading.valid() ? "valid" : "invalid", Counted(graph.nodes.size(), "node"),
-                  Counted(graph.tensors.size(), "tensor"));
+                  Counted(std::ranges::count(graph.tensors, false, &Tensor::omitted), "tensor"));
   if (const std::string stamps = StampsAsText(reading); !stamps.empty()) text += stamps + '\n';
   const Inspection inspection(reading, options);
-  return text + inspection.Tensors() + "\noperators, in running order:\n" + inspection.Operators();
+  return text + inspection.Tensors() + "\noperators, in running order:\n" + inspection.Operators() +
+         inspection.ModelExtras();
 }
 
 }  // namespace tensorvet

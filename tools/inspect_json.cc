@@ -17,7 +17,7 @@ namespace {
 
 // These are given inside other members, or only on request.
 constexpr std::string_view kFieldsShownElsewhere[] = {
-    "axis", "scales", "offset", "scale_type", "block_size", "scale_data", "data"};
+    "axis", "scales", "offset", "offsets", "scale_type", "block_size", "scale_data", "data"};
 
 Json ValueAsJson(const FieldValue& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag;
@@ -43,6 +43,7 @@ Json QuantizationAsJson(const Quantization& quantization) {
   Json json{{"scales", Json::array()}, {"offset", quantization.offset()}, {"axis", nullptr}};
   for (const float scale : quantization.scales()) json["scales"].push_back(NumberAsJson(scale));
   if (quantization.axis()) json["axis"] = *quantization.axis();
+  for (const int32_t offset : quantization.offsets()) json["offsets"].push_back(offset);
   return json;
 }
 
@@ -56,7 +57,7 @@ Json AttributesAsJson(const Attributes& attributes, std::optional<DataType> oper
 
 Json ElementAsJson(const Attribute& attribute, size_t index) {
   const wire::FieldLayout& field = attribute.field();
-  if (field.type == wire::ValueType::kTable) return AttributesAsJson(attribute.Table(index), {});
+  if (field.type >= wire::ValueType::kTable) return AttributesAsJson(attribute.Table(index), {});
   if (field.type == wire::ValueType::kFloat) return NumberAsJson(attribute.Float(index));
   if (field.type == wire::ValueType::kBool) return attribute.Bits(index) != 0;
   if (!attribute.Word().empty()) return attribute.Word();
@@ -85,6 +86,31 @@ Json AttributesAsJson(const Attributes& attributes, std::optional<DataType> oper
   return json;
 }
 
+Json ExtraAsJson(const StatedGraph& graph, const Extra& extra, const InspectOptions& options) {
+  Json json{{"kind", extra.kind->name}};
+  if (!extra.key.empty()) json["key"] = extra.key;
+  if (extra.type) {
+    for (size_t i = 0; i < extra.bytes.size() / PackedSize(*extra.type, 1); ++i) {
+      const uint64_t bits = ElementAt(*extra.type, extra.bytes, i);
+      json["values"].push_back(IsFloat(*extra.type) ? NumberAsJson(DecodeFloat(*extra.type, bits))
+                                                    : Json(IntegerOf(*extra.type, bits)));
+    }
+  } else if (!extra.bytes.empty()) {
+    json["size"] = extra.bytes.size();
+    if (options.data) json["data"] = fmt::format("{:02x}", fmt::join(extra.bytes, ""));
+  }
+  if (extra.table.is_stored()) json["fields"] = AttributesAsJson(extra.table, {});
+  for (const Link& link : extra.links) {
+    json["tensors"].push_back(
+        {{"role", link.role}, {"name", link.name}, {"tensor", ReferenceTo(graph, link.tensor)}});
+  }
+  return json;
+}
+
+void AddExtras(const StatedGraph& graph, Extras extras, const InspectOptions& options, Json& json) {
+  for (const Extra& extra : extras) json["extras"].push_back(ExtraAsJson(graph, extra, options));
+}
+
 Json DimsStateAsJson(const Shape& shape) {
   const Result<acl::DimsState> dims = acl::ToDimsState(shape);
   if (!dims) return nullptr;
@@ -103,7 +129,8 @@ Json TensorAsJson(const StatedGraph& graph, TensorId id, const InspectOptions& o
   json["quantization"] = nullptr;
   if (const BlockScales* blocks = tensor.quantization.blocks()) {
     json["quantization"] = BlockScalesAsJson(*blocks, options);
-  } else if (tensor.quantization.axis() || IsQuantized(type)) {
+  } else if (tensor.quantization.axis() || IsQuantized(type) ||
+             (FactsOf(graph.format).has_storage_types && tensor.quantization.is_stated())) {
     json["quantization"] = QuantizationAsJson(tensor.quantization);
   } else if (tensor.quantization.MattersFor(type)) {
     json["stored_quantization"] = QuantizationAsJson(tensor.quantization);
@@ -115,6 +142,7 @@ Json TensorAsJson(const StatedGraph& graph, TensorId id, const InspectOptions& o
     json["variable_name"] = tensor.label;
   }
   AddOtherFields(TensorFields(), graph, id, json);
+  AddExtras(graph, tensor.extras, options, json);
   if (options.dims_state && tensor.shape) json["dims_state"] = DimsStateAsJson(*tensor.shape);
   if (options.data && tensor.data && !tensor.data_misstated) {
     json["data"] = fmt::format("{:02x}", fmt::join(*tensor.data, ""));
@@ -125,9 +153,18 @@ Json TensorAsJson(const StatedGraph& graph, TensorId id, const InspectOptions& o
 Json OperandsAsJson(const StatedGraph& graph, std::span<const Operand> operands) {
   Json names = Json::array();
   for (const Operand& operand : operands) {
-    names.push_back(operand.tensor == kNoId ? Json() : Json(ReferenceTo(graph, operand.tensor)));
+    const bool is_there = operand.tensor != kNoId && !graph.tensors[operand.tensor].omitted;
+    names.push_back(is_there ? Json(ReferenceTo(graph, operand.tensor)) : Json());
   }
   return names;
+}
+
+// `positions` has, for each tensor, its place in the printed list, or null.
+Json PositionsAsJson(std::span<const Operand> operands, const std::vector<Json>& positions) {
+  Json list = Json::array();
+  for (const Operand& operand : operands)
+    list.push_back(operand.tensor == kNoId ? Json() : positions[operand.tensor]);
+  return list;
 }
 
 Json NodeAsJson(const StatedGraph& graph, NodeId id, const InspectOptions& options) {
@@ -149,19 +186,32 @@ Json NodeAsJson(const StatedGraph& graph, NodeId id, const InspectOptions& optio
     json["overrides"].push_back(TensorAsJson(graph, input.override, options));
   }
   AddOtherFields(NodeFields(), graph, id, json);
+  AddExtras(graph, node.extras, options, json);
   return json;
 }
 
 void AddGraph(const StatedGraph& graph, const InspectOptions& options, JsonPrinter& printer) {
   printer.StartList("tensors");
+  std::vector<Json> positions(graph.tensors.size());
+  size_t listed = 0;
   for (TensorId id = 0; id < graph.tensors.size(); ++id) {
-    if (graph.tensors[id].role == TensorRole::kOverride) continue;
+    if (graph.tensors[id].role == TensorRole::kOverride || graph.tensors[id].omitted) continue;
+    positions[id] = listed++;
     printer.AddElement(TensorAsJson(graph, id, options));
   }
   printer.StartList("nodes");
+  const bool names_suffice = !std::ranges::contains(AmbiguousNames(graph), true);
   for (NodeId id = 0; id < graph.nodes.size(); ++id) {
-    printer.AddElement(NodeAsJson(graph, id, options));
+    Json node = NodeAsJson(graph, id, options);
+    if (!names_suffice) {
+      node["input_positions"] = PositionsAsJson(graph.InputsOf(graph.nodes[id]), positions);
+      node["output_positions"] = PositionsAsJson(graph.OutputsOf(graph.nodes[id]), positions);
+    }
+    printer.AddElement(node);
   }
+  if (graph.extras.empty()) return;
+  printer.StartList("extras");
+  for (const Extra& extra : graph.extras) printer.AddElement(ExtraAsJson(graph, extra, options));
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ TEST(Load, SaysWhatAFileIsWhenItIsNoModel) {
   using namespace std::string_view_literals;
   const std::tuple<std::string_view, ErrorKind, const char*> rows[] = {
       {"", ErrorKind::kMalformed, "empty"},
-      {"\x1c\0\0\0TFL3\0\0"sv, ErrorKind::kUnsupported, "TFLite"},
+      {"\x1c\0\0\0TFL3\0\0"sv, ErrorKind::kMalformed, "truncated"},
       {"\x08\x07\x12\x07pytorch", ErrorKind::kUnsupported, "ONNX"},
       {"version https://git-lfs.github.com/spec/v1\n", ErrorKind::kMalformed, "Git LFS"},
       {"\x1b[1;39m{", ErrorKind::kMalformed, "colour codes"},

@@ -64,7 +64,7 @@ std::string_view NameOfKind(char kind) {
 
 char KindOf(DataType type) {
   if (type == DataType::kBool) return 'b';
-  if (type == DataType::kF16 || type == DataType::kF32) return 'f';
+  if (type == DataType::kF16 || type == DataType::kF32 || type == DataType::kF64) return 'f';
   // The floats that NumPy lacks go as their bits.
   if (IsFloat(type) || !FactsOf(type).is_signed) return 'u';
   return 'i';
@@ -192,7 +192,8 @@ Result<NpyArray> ParseNpy(const SharedBytes& file) {
 
 Result<NpyArray> NpyArrayOf(DataType type, const Shape& shape, SharedBytes data) {
   const TypeFacts& facts = FactsOf(type);
-  if (!std::has_single_bit(facts.bits) || facts.bits < 8) {
+  if (!std::has_single_bit(facts.bits) || facts.bits < 8 ||
+      facts.type_class > TypeClass::kQuantized) {
     return Fail(ErrorKind::kUnsupported, "NumPy has no type for {}", facts.name);
   }
   return NpyArray{KindOf(type), facts.bits / 8U, shape, std::move(data)};

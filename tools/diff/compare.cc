@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "tensorvet/element.h"
 #include "tensorvet/fields.h"
+#include "tools/diff/extras.h"
 #include "tools/text.h"
 
 namespace tensorvet::diff {
@@ -25,6 +27,8 @@ std::string FirstOtherValue(Bytes data, Bytes other, std::optional<DataType> ele
 // The type by which both tensors' data, of one size, can be shown element by element.
 std::optional<DataType> SharedElementType(const Tensor& x, const Tensor& y) {
   if (!x.type || x.type != y.type || FactsOf(*x.type).bits % 8 != 0) return std::nullopt;
+  if (!HasFixedSize(*x.type) || FactsOf(*x.type).type_class == TypeClass::kComplex)
+    return std::nullopt;
   if (x.data->size() % PackedSize(*x.type, 1) != 0) return std::nullopt;
   return x.type;
 }
@@ -112,6 +116,7 @@ class Comparer {
   Comparison Run() {
     PairTensors();
     CompareBlocks();
+    AddExtras([] { return "the model"; }, a_.extras, b_.extras);
     std::vector<bool> has_partner(b_.nodes.size());
     for (NodeId id = 0; id < a_.nodes.size(); ++id) {
       if (partners_[id] == kNoId) {
@@ -181,6 +186,18 @@ class Comparer {
         Pair(x[slot].tensor, y[slot].tensor);
       }
     }
+    // An operand that nothing produces, such as an omitted one, need not have a name to go by.
+    for (NodeId id = 0; id < a_.nodes.size(); ++id) {
+      if (partners_[id] == kNoId) continue;
+      for (const auto& [x, y] :
+           std::views::zip(a_.InputsOf(a_.nodes[id]), b_.InputsOf(b_.nodes[partners_[id]]))) {
+        const bool are_loose = x.tensor != kNoId && y.tensor != kNoId &&
+                               first_.producers[x.tensor] == kNoId &&
+                               second_.producers[y.tensor] == kNoId;
+        if (are_loose && a_.tensors[x.tensor].name == b_.tensors[y.tensor].name)
+          Pair(x.tensor, y.tensor);
+      }
+    }
     PairByName(false);
   }
 
@@ -210,6 +227,15 @@ class Comparer {
     return nullptr;
   }
 
+  template <typename Place>
+  void AddExtras(Place place, Extras first, Extras second) {
+    if (first.empty() && second.empty()) return;
+    for (Difference& difference : CompareExtras(a_, first, b_, second)) {
+      difference.place = place();
+      result_.differences.push_back(std::move(difference));
+    }
+  }
+
   // Takes the last difference, of two names, for a renaming if only their numbers differ.
   void SetApartIfRenumbered(std::string_view first, std::string_view second) {
     if (first_.StemOf(first) != second_.StemOf(second)) return;
@@ -232,6 +258,7 @@ class Comparer {
       if (field.id == "name" && !is_bound_[first])
         SetApartIfRenumbered(a_.tensors[first].name, b_.tensors[second].name);
     }
+    AddExtras(place, a_.tensors[first].extras, b_.tensors[second].extras);
   }
 
   // `x` and `y` are positions in each graph's operands. `slot` is "input 0", say.
@@ -311,6 +338,7 @@ class Comparer {
       if (output != kNoId) CompareTensors(output, tensor_partners_[output]);
     }
     CompareEmbedded(first, x, y);
+    AddExtras(place, x.extras, y.extras);
   }
 
   // The tensors that no paired node gives. One with a producer has been reported through that node.

@@ -13,9 +13,12 @@ namespace {
 // `graph` respelt to be like `other`, if it needs that.
 std::optional<StatedGraph> MadeAlike(const StatedGraph& graph, const StatedGraph& other) {
   // Names can move from tensors to layers without adding any node.
-  if (FactsOf(graph.format).names_tensors && !FactsOf(other.format).names_tensors) {
-    return Respell(graph, NewestOf(other.format));
-  }
+  const bool moves_names =
+      FactsOf(graph.format).names_tensors && !FactsOf(other.format).names_tensors;
+  const bool is_converted =
+      FactsOf(graph.format).is_converter_input && graph.format != other.format;
+  if (moves_names || is_converted) return Respell(graph, NewestOf(other.format));
+  if (graph.format != other.format) return std::nullopt;
   return ModuleOf(graph.format).SpeltLike(graph, other);
 }
 

@@ -22,6 +22,9 @@ inline constexpr std::string_view kOrder = "order";        // Of a variable's re
 
 }  // namespace aspect
 
+// What a difference shows for an extra that one graph lacks.
+inline constexpr std::string_view kAbsentExtra = "absent";
+
 // One way in which two graphs differ.
 struct Difference {
   // For people to read. Each is safe to print.
@@ -35,6 +38,7 @@ struct Difference {
   // If a tensor differs, what it has in the first graph.
   std::optional<Shape> first_shape{};
   Quantization first_quantization{};
+  const ExtraKind* extra = nullptr;  // If an extra differs. The aspect is then its name.
 
   std::string ToString() const;
 };

@@ -18,6 +18,15 @@ bool MayBeBound(const Tensor& tensor) {
   return tensor.type != DataType::kShape && !tensor.variable;
 }
 
+// Those that hold its scales, say.
+std::vector<TensorId> LinkedTo(const Tensor& tensor) {
+  std::vector<TensorId> linked;
+  for (const Extra& extra : tensor.extras) {
+    for (const Link& link : extra.links) linked.push_back(link.tensor);
+  }
+  return linked;
+}
+
 // Builds a graph from chosen nodes of another, with only the tensors that those mention.
 class Copy {
  public:
@@ -47,6 +56,20 @@ class Copy {
   void AddOutput(TensorId id) { Append(Bound(NodeKind::kOutput, id), {{NewId(id)}}, {}); }
 
   StatedGraph Finish() {
+    // A tensor or an operator brings along what it refers to. The model's own extras lose that
+    // link.
+    const auto brought = [this](TensorId id) { return NewId(id); };
+    for (Node& node : part_.nodes) node.extras = Relinked(node.extras, brought, part_);
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
+    for (size_t id = 0; id < part_.tensors.size(); ++id) {
+      const Extras extras = Relinked(part_.tensors[id].extras, brought, part_);
+      part_.tensors[id].extras = extras;
+    }
+    const auto if_kept = [this](TensorId id) {
+      return new_ids_.contains(id) ? new_ids_[id] : kNoId;
+    };
+    part_.extras = Relinked(part_.extras, if_kept, part_);
+
     if (!FactsOf(part_.format).binds_by_position) return std::move(part_);
     for (const NodeKind kind : {NodeKind::kInput, NodeKind::kOutput}) {
       int32_t position = 0;
@@ -111,6 +134,10 @@ std::vector<bool> Staying(const StatedGraph& graph, std::span<const NodeId> kept
       const NodeId producer = producers[input.tensor];
       const bool is_shape_value = graph.tensors[input.tensor].type == DataType::kShape;
       if (IsSource(graph.nodes[producer]) || is_shape_value) stays[producer] = true;
+      for (const TensorId linked : LinkedTo(graph.tensors[input.tensor])) {
+        if (producers[linked] != kNoId && IsSource(graph.nodes[producers[linked]]))
+          stays[producers[linked]] = true;
+      }
     }
   }
   for (NodeId id = 0; id < graph.nodes.size(); ++id) {
@@ -151,6 +178,7 @@ StatedGraph KeepingNodes(const StatedGraph& graph, std::span<const NodeId> kept)
     for (const Operand& input : graph.InputsOf(graph.nodes[id])) {
       if (input.tensor == kNoId || is_used[input.tensor]) continue;
       is_used[input.tensor] = true;
+      for (const TensorId linked : LinkedTo(graph.tensors[input.tensor])) is_used[linked] = true;
       const NodeId producer = producers[input.tensor];
       const bool is_orphan = producer != kNoId && !stays[producer];
       if (is_orphan && MayBeBound(graph.tensors[input.tensor])) copy.AddInput(input.tensor);

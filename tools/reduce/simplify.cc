@@ -4,6 +4,7 @@
 #include <set>
 
 #include "tensorvet/element.h"
+#include "tensorvet/format.h"
 #include "tensorvet/operators.h"
 #include "tensorvet/wire/schema.h"
 
@@ -61,15 +62,20 @@ void Resize(Tensor& tensor, StatedGraph& graph, uint32_t from, uint32_t to) {
   const Shape old = *tensor.shape;
   if (!old.ranked() || tensor.type == DataType::kShape) return;
   tensor.shape = Shape(old.rank(), [&](size_t axis) { return old[axis] == from ? to : old[axis]; });
-  if (tensor.data) {
+  if (tensor.data && tensor.is_dense()) {
     const uint64_t bytes = PackedSize(*tensor.type, tensor.shape->KnownElements());
     tensor.data = tensor.data->first(std::min<uint64_t>(bytes, tensor.data->size()));
   }
   const Quantization& quantization = tensor.quantization;
   if (quantization.axis() && quantization.scales().size() == from) {
     const std::span<const float> scales = quantization.scales().first(to);
-    tensor.quantization = Quantization::PerAxis({scales.begin(), scales.end()},
-                                                *quantization.axis(), quantization.offset());
+    std::vector<int32_t> offsets(to);
+    for (uint32_t i = 0; i < to; ++i) offsets[i] = quantization.OffsetAt(i);
+    // A format with storage types has no axis beside one scale.
+    tensor.quantization =
+        to == 1 && FactsOf(graph.format).has_storage_types
+            ? Quantization::PerTensor(scales[0], offsets[0]).Explicit()
+            : Quantization::PerAxis({scales.begin(), scales.end()}, *quantization.axis(), offsets);
   }
 }
 
