@@ -11,6 +11,6 @@ tensorvet_library(tensorvet_cases
     case.cc division_subjects.cc enumerated.cc excuses.cc faults.cc format_cases.cc generators.cc
     graphs.cc meaning.cc merge.cc reductions.cc sampling.cc structure_subjects.cc subjects.cc
     tensor_subjects.cc traits.cc validity.cc values.cc frozen_support.cc ladders.cc layouts.cc name_subjects.cc sibling_subjects.cc
-    operators/cases.cc operators/draft.cc operators/graphs.cc oracle/numbers.cc oracle/oracle.cc ${format_sources}
+    operators/cases.cc operators/draft.cc operators/graphs.cc oracle/kernels.cc oracle/numbers.cc oracle/oracle.cc ${format_sources}
   LINK tensorvet_operators rapidcheck Threads::Threads)
 target_link_libraries(tensorvet_cases PRIVATE tensorvet_schemas tensorvet_frozen_schemas)

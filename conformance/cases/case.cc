@@ -41,7 +41,7 @@ bool HasOnlyClaimedOperators(const StatedGraph& graph, const FormatClaim& claim)
 bool HasOnlyClaimedTypes(const StatedGraph& graph, const FormatClaim& claim) {
   if (claim.types.empty()) return true;
   for (const Tensor& tensor : graph.tensors) {
-    if (std::ranges::count(claim.types, tensor.type) == 0) return false;
+    if (!tensor.omitted && std::ranges::count(claim.types, tensor.type) == 0) return false;
   }
   return true;
 }

@@ -46,6 +46,7 @@ struct FormatClaim {
   Shows shows = Shows::kGraph;
   NameSet hidden_fields{};  // It does not report these.
   bool validates = true;    // If not, it may take a faulty file.
+  bool optimizes = false;   // It may save other operators than it has loaded.
 
   bool Reads(const Generation& generation) const {
     return std::ranges::count(generations, &generation) > 0;

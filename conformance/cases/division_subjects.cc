@@ -1,5 +1,7 @@
 // Graphs to evaluate: every 8-bit pair, the edges of the wider types, and every way to broadcast.
+#include <cmath>
 #include <numeric>
+#include <random>
 
 #include "conformance/cases/format_cases.h"
 #include "conformance/cases/graphs.h"
@@ -14,27 +16,42 @@ using enum Rule;
 using Values = std::vector<uint64_t>;
 
 struct Scheme {
-  const char* name;
+  std::string name;
   // Offsets count from the type's minimum, in 255ths of its range.
   float scales[3];
   int offsets[3];
 };
 
-constexpr Scheme kSchemes[] = {{"unit", {1, 1, 1}, {0, 0, 0}},
-                               {"centred", {1, 1, 1}, {128, 128, 128}},
-                               {"halves", {0.5F, 0.25F, 2}, {3, 250, 10}},
-                               {"decimals", {0.1F, 0.3F, 0.07F}, {100, 17, 200}},
-                               {"fine-result", {0.0039F, 0.021F, 0.001F}, {255, 0, 128}},
-                               {"just-below-halves", {0.49999997F, 1, 1}, {128, 128, 128}},
-                               {"extremes", {1e30F, 1e-30F, 1}, {128, 127, 129}}};
+const Scheme kSchemes[] = {{"unit", {1, 1, 1}, {0, 0, 0}},
+                           {"centred", {1, 1, 1}, {128, 128, 128}},
+                           {"halves", {0.5F, 0.25F, 2}, {3, 250, 10}},
+                           {"decimals", {0.1F, 0.3F, 0.07F}, {100, 17, 200}},
+                           {"fine-result", {0.0039F, 0.021F, 0.001F}, {255, 0, 128}},
+                           {"just-below-halves", {0.49999997F, 1, 1}, {128, 128, 128}},
+                           {"extremes", {1e30F, 1e-30F, 1}, {128, 127, 129}}};
 
-std::array<TensorInfo, 3> InfosOf(DataType type, const Scheme& scheme, const Shape& shape) {
+// Scales between 2^-10 and 4, and a result's scale under which many quotients fit its type.
+Scheme RandomScheme(uint32_t number) {
+  // Unlike the distributions, the engine gives the same numbers with every standard library.
+  std::mt19937 random(number);
+  const auto scale = [&random] {
+    const float fraction = static_cast<float>(random() % 1000 + 1000) / 1000;
+    return std::ldexp(fraction, -static_cast<int>(random() % 12) + 1);
+  };
+  Scheme scheme{fmt::format("scales-{}", number), {scale(), scale(), 0}, {}};
+  scheme.scales[2] = scheme.scales[0] / scheme.scales[1] * scale();
+  for (int& offset : scheme.offsets) offset = static_cast<int>(random() % 256);
+  return scheme;
+}
+
+std::array<TensorInfo, 3> InfosOf(Format format, DataType type, const Scheme& scheme,
+                                  const Shape& shape) {
   const auto info = [&](size_t k) {
-    if (!IsQuantized(type)) return TensorInfo(type, shape);
+    if (!DividesByScales(type)) return TensorInfo(type, shape);
     const IntegerRange range = RangeOf(type);
     const auto offset =
         static_cast<int32_t>(range.min + (range.max - range.min + 1) / 256 * scheme.offsets[k]);
-    return QuantizedInfo(type, shape, Quantization::PerTensor(scheme.scales[k], offset));
+    return QuantizedInfo(type, shape, ScaleIn(format, scheme.scales[k], offset));
   };
   return {info(0), info(1), info(2)};
 }
@@ -42,7 +59,7 @@ std::array<TensorInfo, 3> InfosOf(DataType type, const Scheme& scheme, const Sha
 // Every pair of `xs` and `ys` that has a defined quotient.
 Sample PairsSample(const Generation& generation, DataType type, const Scheme& scheme,
                    const Values& xs, const Values& ys) {
-  const auto scalars = InfosOf(type, scheme, {});
+  const auto scalars = InfosOf(generation.format, type, scheme, {});
   const Tensor tensors[] = {StatedTensor(scalars[0]), StatedTensor(scalars[1]),
                             StatedTensor(scalars[2])};
   Values a;
@@ -54,7 +71,7 @@ Sample PairsSample(const Generation& generation, DataType type, const Scheme& sc
       b.push_back(y);
     }
   }
-  const auto infos = InfosOf(type, scheme, {static_cast<uint32_t>(a.size())});
+  const auto infos = InfosOf(generation.format, type, scheme, {static_cast<uint32_t>(a.size())});
   return {.generation = &generation,
           .graph = DivisionGraph(generation, infos[0], infos[1], infos[2]),
           .inputs = {PackValues(type, a), PackValues(type, b)}};
@@ -91,13 +108,16 @@ class Catalog {
 
  private:
   void Arithmetic(DataType type) {
+    std::vector<Scheme> schemes(std::begin(kSchemes), std::end(kSchemes));
+    for (uint32_t number = 1; number <= CasesOf(format_).facts().random_scale_sets; ++number)
+      schemes.push_back(RandomScheme(number));
     for (const Scheme& scheme :
-         std::span(kSchemes).first(IsQuantized(type) ? std::size(kSchemes) : 1)) {
+         std::span(schemes).first(DividesByScales(type) ? schemes.size() : 1)) {
       const auto add = [&](const char* what, const Values& xs, const Values& ys) {
         list_.Add(ArithmeticRuleOf(type),
-                  IsQuantized(type) ? fmt::format("{}-{}-{}", NameOf(type), what, scheme.name)
-                                    : fmt::format("{}-{}", NameOf(type), what),
-                  [=, &scheme](const Generation& generation) {
+                  DividesByScales(type) ? fmt::format("{}-{}-{}", NameOf(type), what, scheme.name)
+                                        : fmt::format("{}-{}", NameOf(type), what),
+                  [=](const Generation& generation) {
                     return PairsSample(generation, type, scheme, xs, ys);
                   });
       };
@@ -119,13 +139,13 @@ class Catalog {
   // An optimizer may turn a division by a constant into a shift, a product or a copy.
   void ByConstants(DataType type) {
     const Values edges = EdgeValues(type);
-    const TensorInfo info = PlainInfo(type, {static_cast<uint32_t>(edges.size())});
+    const TensorInfo info = DivisibleInfo(type, {static_cast<uint32_t>(edges.size())});
     if (IsFloat(type)) {
       list_.Add(kDivisionFloat, fmt::format("{}-of-the-constant-0", NameOf(type)),
                 [=](const Generation& generation) {
                   GraphBuilder g(generation.format);
                   const TensorId a =
-                      g.Constant("a", PlainInfo(type, {1}), PackValues(type, Values{0}));
+                      g.Constant("a", DivisibleInfo(type, {1}), PackValues(type, Values{0}));
                   g.Output("out", AddDivision(g, generation, "x", a, g.Input("b", info), info));
                   return Sample{.generation = &generation,
                                 .graph = g.Finish(),
@@ -133,7 +153,7 @@ class Catalog {
                 });
     }
     for (const int64_t divisor : {1, 3, 4, 7, -2}) {
-      if (divisor < 0 && type == kQAsymmU8) continue;
+      if (divisor < 0 && !FactsOf(type).is_signed) continue;
       const uint64_t bits =
           IsFloat(type) ? EncodeFloat(type, static_cast<double>(divisor)) : divisor;
       const std::string word =
@@ -143,7 +163,7 @@ class Catalog {
                   GraphBuilder g(generation.format);
                   const TensorId a = g.Input("a", info);
                   const TensorId b =
-                      g.Constant("b", PlainInfo(type, {1}), PackValues(type, Values{bits}));
+                      g.Constant("b", DivisibleInfo(type, {1}), PackValues(type, Values{bits}));
                   g.Output("out", AddDivision(g, generation, "x", a, b, info));
                   return Sample{.generation = &generation,
                                 .graph = g.Finish(),
@@ -155,7 +175,7 @@ class Catalog {
   // Each travels alone, so that one abort hides nothing else.
   void Undefined(DataType type) {
     const auto add = [&](const char* what, uint64_t x, uint64_t y) {
-      const TensorInfo info = PlainInfo(type, {1});
+      const TensorInfo info = DivisibleInfo(type, {1});
       const std::vector inputs{PackValues(type, Values{x}), PackValues(type, Values{y})};
       list_.Add(kDivisionUndefined, fmt::format("{}-{}", NameOf(type), what),
                 [=](const Generation& generation) {
@@ -172,6 +192,7 @@ class Catalog {
     add("zero-by-zero", 0, 0);
     if (IsQuantized(type)) return;
     add("one-by-zero", 1, 0);
+    if (DividesByScales(type)) return;
     add("minimum-by-minus-one", static_cast<uint64_t>(RangeOf(type).min), UINT64_MAX);
   }
 

@@ -85,10 +85,11 @@ class Enumeration {
       AddFaults(*generation);
     }
     for (const Subject& subject : subjects) {
-      // The protocol has no way to ask for a real operator. A round trip has it written all the
-      // same.
+      // The protocol has no way to ask for a real operator or an extra. A round trip has it written
+      // all the same.
       const StatedGraph newest = subject.sample(NewestOf(format_)).graph;
-      if (!IsNoGraph(newest) && !HasRealOperators(newest)) AddOwn(Operation::kWrite, subject);
+      if (!IsNoGraph(newest) && !HasRealOperators(newest) && !HasExtras(newest))
+        AddOwn(Operation::kWrite, subject);
       AddOwn(Operation::kRoundTrip, subject);
       if (subject.is_prepared) AddOwn(Operation::kPrepare, subject);
     }

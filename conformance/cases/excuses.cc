@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tensorvet/format.h"
+
 namespace tensorvet {
 namespace {
 
@@ -25,10 +27,14 @@ std::string_view ExcuseForRefusing(const Sample& sample) {
   for (const Spelling* spelling : sample.style.spellings()) {
     if (spelling->may_be_refused) return excuse::kRecommended;
   }
+  const bool has_storage_types = FactsOf(sample.graph.format).has_storage_types;
   for (const Tensor& tensor : sample.graph.tensors) {
     const Quantization& quantization = tensor.quantization;
-    if (quantization.axis() && quantization.offset() != 0) return excuse::kPerAxisOffset;
-    if (IsQuantized(*tensor.type) && quantization.scales()[0] == 0) return excuse::kRecommended;
+    if (quantization.axis() && quantization.offset() != 0 && !has_storage_types)
+      return excuse::kPerAxisOffset;
+    const bool is_quantized =
+        has_storage_types ? quantization.is_stated() : IsQuantized(*tensor.type);
+    if (is_quantized && quantization.scales()[0] == 0) return excuse::kRecommended;
   }
   if (!std::ranges::all_of(sample.graph.blocks, &Block::starts_region)) {
     return "the specification gives the further blocks of a region no meaning";

@@ -11,6 +11,10 @@ bool FormatCases::IsLegal(const StatedGraph& /*graph*/, const Generation& /*gene
   return true;
 }
 
+std::optional<std::pair<double, double>> FormatCases::ClampOf(const Node& /*node*/) const {
+  return std::nullopt;
+}
+
 TensorId FormatCases::AddDivision(GraphBuilder& builder, const Generation& /*generation*/,
                                   std::string_view name, TensorId a, TensorId b,
                                   const TensorInfo& result) const {

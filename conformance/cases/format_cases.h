@@ -27,6 +27,12 @@ struct CaseFacts {
   DataType plain_divisible_type = DataType::kI32;
   // One element without a defined value leaves all results of a graph without one.
   bool undefined_spoils_all = false;
+  // Its runtime's kernels give different quotients, and each is right; see oracle/kernels.h.
+  bool kernels_differ = false;
+  // Quantized division is tried under so many more sets of scales, which follow no pattern.
+  uint32_t random_scale_sets = 0;
+  // In a generation without unranked tensors, a reader may take a scalar for one.
+  bool old_scalars_are_ambiguous = false;
   // Why an infinite Float16 result may be the largest finite value. Empty if it may not.
   std::string_view excuse_for_float16_clamp{};
   // An operator whose attributes give its result's shape, so that no size of it is ever unknown.
@@ -60,6 +66,12 @@ class FormatCases {
   // Whether the specification allows `graph`, which the generation's files can hold. By default
   // yes.
   virtual bool IsLegal(const StatedGraph& graph, const Generation& generation) const;
+  // Adds to `graph` whatever its files need beside it to have one meaning. By default nothing.
+  virtual void Complete(StatedGraph& /*graph*/) const {}
+
+  // The real values between which the quotient of the division `node` is clamped, if it is.
+  virtual std::optional<std::pair<double, double>> ClampOf(const Node& node) const;
+
   // Adds a / b as `generation` spells it. By default that is one node.
   virtual TensorId AddDivision(GraphBuilder& builder, const Generation& generation,
                                std::string_view name, TensorId a, TensorId b,

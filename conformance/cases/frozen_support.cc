@@ -35,6 +35,8 @@ AnyOffset Packer::Table(const Attributes& attributes) {
     } else if (field.width == 1) {
       AddElement(field.offset, static_cast<uint8_t>(all[i].Bits()),
                  static_cast<uint8_t>(field.default_bits));
+    } else if (field.width == 8) {
+      AddElement(field.offset, all[i].Bits(), field.default_bits);
     } else {
       AddElement(field.offset, static_cast<uint32_t>(all[i].Bits()),
                  static_cast<uint32_t>(field.default_bits));

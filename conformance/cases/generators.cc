@@ -116,7 +116,7 @@ float Scale() {
 
 int32_t Offset(DataType type) {
   if (!OneIn(2)) return 0;
-  const IntegerRange range = RangeOf(IsQuantized(type) ? type : DataType::kI8);
+  const IntegerRange range = RangeOf(FactsOf(type).bits <= 16 ? type : DataType::kI8);
   return static_cast<int32_t>(range.min + Below(static_cast<size_t>(range.max - range.min + 1)));
 }
 
@@ -135,17 +135,23 @@ Quantization QuantizationFor(const Generation& generation, DataType type, const 
   if (!generation.Has(Feature::kQuantization)) return {};
   // Biases are the one unquantized type that real models give scales.
   const bool is_bias = type == DataType::kI32 && OneIn(3);
-  if (!IsQuantized(type) && !is_bias) return {};
+  const bool has_storage_types = FactsOf(generation.format).has_storage_types;
+  const bool is_narrow = DividesByScales(type) || type == DataType::kI4;
+  const bool is_quantized = has_storage_types ? is_narrow && !OneIn(4) : IsQuantized(type);
+  if (!is_quantized && !is_bias) return {};
   if (generation.Has(Feature::kPerAxis) && shape.rank() > 0 && OneIn(3)) {
     const uint32_t axis = Below(shape.rank());
     const uint32_t count = shape[axis].value_or(2);
     if (count > 0 && count <= 1U << 16) {
       const std::vector<float> scales = ScaleList(count);
-      return Quantization::PerAxis(scales, axis, Offset(type));
+      if (!has_storage_types) return Quantization::PerAxis(scales, axis, Offset(type));
+      std::vector<int32_t> offsets(count, Offset(type));
+      offsets[Below(count)] = Offset(type);
+      return Quantization::PerAxis(scales, axis, offsets);
     }
   }
   const float scale = *Scales();
-  return Quantization::PerTensor(scale, Offset(type));
+  return ScaleIn(generation.format, scale, Offset(type));
 }
 
 TensorInfo Info(const Generation& generation, bool is_static) {
@@ -189,9 +195,9 @@ class DivisionChain {
 
  private:
   TensorInfo InfoWith(const Shape& shape) const {
-    if (!IsQuantized(type_)) return {type_, shape};
+    if (!DividesByScales(type_)) return {type_, shape};
     const auto scale = OneOf<float>({1, 0.5F, 0.1F, 0.003921569F, 3, 0.7F});
-    return QuantizedInfo(type_, shape, Quantization::PerTensor(scale, Offset(type_)));
+    return QuantizedInfo(type_, shape, ScaleIn(generation_.format, scale, Offset(type_)));
   }
 
   Shape OperandShape() const {
@@ -282,6 +288,7 @@ StatedGraph AnyPiece(const Generation& generation) {
 
 StatedGraph LegalPiece(const Generation& generation) {
   StatedGraph piece = AnyPiece(generation);
+  CasesOf(generation.format).Complete(piece);
   if (IsLegal(piece, generation)) return piece;
   // The same tensor, in a role that it may have.
   const Tensor& tensor = piece.tensors.front();
@@ -305,6 +312,7 @@ StatedGraph AnyOperatorGraph(const Generation& generation) {
   if (generation.Has(Feature::kUnknownSize) && OneIn(3)) {
     const bool unranked = generation.Has(Feature::kUnranked) && OneIn(2);
     HideSizes(graph, [](size_t /*axis*/) { return OneIn(2); }, unranked);
+    CasesOf(generation.format).Complete(graph);
   }
   return graph;
 }

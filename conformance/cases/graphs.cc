@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "conformance/cases/format_cases.h"
+#include "tensorvet/format.h"
 
 namespace tensorvet {
 
@@ -13,6 +14,20 @@ TensorInfo QuantizedInfo(DataType type, Shape shape, Quantization quantization) 
 TensorInfo PlainInfo(DataType type, Shape shape) {
   return QuantizedInfo(type, std::move(shape),
                        Quantization::PerTensor(IsQuantized(type) ? 0.5F : 1));
+}
+
+TensorInfo DivisibleInfo(DataType type, Shape shape) {
+  return QuantizedInfo(type, std::move(shape),
+                       Quantization::PerTensor(DividesByScales(type) ? 0.5F : 1));
+}
+
+Quantization ScaleIn(Format format, float scale, int32_t offset) {
+  const Quantization quantization = Quantization::PerTensor(scale, offset);
+  return FactsOf(format).has_storage_types ? quantization.Explicit() : quantization;
+}
+
+DataType TypeIn(Format format, DataType type) {
+  return FactsOf(format).has_storage_types ? StorageOf(type) : type;
 }
 
 StatedGraph NoGraph(Format format) {
@@ -56,6 +71,7 @@ StatedGraph DivisionGraph(const Generation& generation, const TensorInfo& a, con
 
 StatedGraph WithOperatorsBeforeOutputs(StatedGraph graph, const Generation& generation) {
   CasesOf(generation.format).PutOperatorsBeforeOutputs(graph, generation);
+  CasesOf(generation.format).Complete(graph);
   return graph;
 }
 
@@ -68,7 +84,8 @@ std::vector<DataType> TypesOf(const Generation& generation) {
   // The most ordinary types come first, since generators shrink toward the front.
   std::vector types{DataType::kF32, DataType::kI32};
   for (const TypeFacts& facts : AllTypes()) {
-    if (generation.Has(facts.type) && facts.type != types[0] && facts.type != types[1])
+    if (generation.Has(facts.type) && HasFixedSize(facts.type) && facts.type != types[0] &&
+        facts.type != types[1])
       types.push_back(facts.type);
   }
   return types;

@@ -15,6 +15,13 @@ TensorInfo QuantizedInfo(DataType type, Shape shape, Quantization quantization);
 // With scale 0.5 and offset 0 where `type` is quantized.
 TensorInfo PlainInfo(DataType type, Shape shape);
 
+// The same, but with that scale wherever a division of `type` needs one.
+TensorInfo DivisibleInfo(DataType type, Shape shape);
+// One scale, which counts in `format` even if it is 1.
+Quantization ScaleIn(Format format, float scale, int32_t offset = 0);
+// `type`, or its storage where `format` has only storage types.
+DataType TypeIn(Format format, DataType type);
+
 // The bit patterns at which code for `type` tends to go wrong.
 std::vector<uint64_t> EdgeValues(DataType type);
 
@@ -48,14 +55,14 @@ std::string ConstantWord(DataType type);
 StatedGraph DivisionGraph(const Generation& generation, const TensorInfo& a, const TensorInfo& b,
                           const TensorInfo& result, std::string_view name = "x");
 
-// See FormatCases::PutOperatorsBeforeOutputs().
+// See FormatCases::PutOperatorsBeforeOutputs() and Complete().
 StatedGraph WithOperatorsBeforeOutputs(StatedGraph graph, const Generation& generation);
 
 // Adds a / b as `generation` spells it.
 TensorId AddDivision(GraphBuilder& builder, const Generation& generation, std::string_view name,
                      TensorId a, TensorId b, const TensorInfo& result);
 
-// The types that `generation` has, and those that its implementations divide.
+// The types of a fixed size that `generation` has, and those that its implementations divide.
 std::vector<DataType> TypesOf(const Generation& generation);
 std::vector<DataType> DivisibleTypesOf(const Generation& generation);
 

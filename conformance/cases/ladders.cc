@@ -120,8 +120,8 @@ Ladder ConstantOf(DataType type) {
 
 Ladder QuotientsOf(DataType type, bool broadcasts) {
   const auto sample = [=](const Generation& generation, uint32_t count) {
-    const TensorInfo whole = PlainInfo(type, {broadcasts ? 2U : 1U, count});
-    const TensorInfo row = PlainInfo(type, {1, count});
+    const TensorInfo whole = DivisibleInfo(type, {broadcasts ? 2U : 1U, count});
+    const TensorInfo row = DivisibleInfo(type, {1, count});
     return WithPlainInputs(generation, DivisionGraph(generation, whole, row, whole));
   };
   Ladder ladder{ArithmeticRuleOf(type),

@@ -3,9 +3,28 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+
+#include "tensorvet/format.h"
 
 namespace tensorvet {
 namespace {
+
+// In no particular order. What only names the writer means nothing.
+std::string ExtrasText(const StatedGraph& graph, Extras extras) {
+  std::multiset<std::string> parts;
+  for (const Extra& extra : extras) {
+    if (extra.kind->is_incidental) continue;
+    std::string part = fmt::format(" {} {} {:02x} {}", extra.kind->name, Quoted(extra.key),
+                                   fmt::join(extra.bytes, ""), ShowAttributes(extra.table));
+    for (const Link& link : extra.links) {
+      part += fmt::format(" {} {} {}", link.role, Quoted(link.name),
+                          Quoted(graph.TensorName(link.tensor)));
+    }
+    parts.insert(std::move(part));
+  }
+  return fmt::to_string(fmt::join(parts, ""));
+}
 
 std::string TensorLine(const StatedGraph& graph, TensorId id) {
   const Tensor& tensor = graph.tensors[id];
@@ -17,12 +36,16 @@ std::string TensorLine(const StatedGraph& graph, TensorId id) {
     line += fmt::format(" {:08x}", std::bit_cast<uint32_t>(scale));
   if (const BlockScales* blocks = tensor.quantization.blocks())
     line += fmt::format(" {:02x}", fmt::join(blocks->data.view, ""));
+  if (FactsOf(graph.format).has_storage_types && tensor.quantization.is_stated())
+    line += " quantized";
+  if (tensor.omitted) line += " omitted";
   if (tensor.constant) line += " constant";
   if (tensor.variable) line += " variable";
-  if (tensor.layout == WeightsLayout::kOldDepthwise) line += " old-depthwise";
+  if (tensor.layout != WeightsLayout::kUsual)
+    line += fmt::format(" layout {}", std::to_underlying(tensor.layout));
   if (!tensor.label.empty()) line += " " + Quoted(tensor.label);
   if (tensor.data) line += fmt::format(" data {:02x}", fmt::join(*tensor.data, ""));
-  return line;
+  return line + ExtrasText(graph, tensor.extras);
 }
 
 std::string NodeLine(const StatedGraph& graph, const Node& node) {
@@ -41,7 +64,7 @@ std::string NodeLine(const StatedGraph& graph, const Node& node) {
     if (attribute.has_default()) continue;
     line += fmt::format(" {}={}", attribute.name(), attribute.ToString(graph.OperandType(node)));
   }
-  return line;
+  return line + ExtrasText(graph, node.extras);
 }
 
 }  // namespace
@@ -56,6 +79,8 @@ std::vector<std::string> Meaning(const StatedGraph& graph) {
     lines.push_back(fmt::format("block {}: {} {} {}", i, Quoted(block.region), Quoted(block.name),
                                 block.starts_region));
   }
+  if (std::string extras = ExtrasText(graph, graph.extras); !extras.empty())
+    lines.push_back("model" + extras);
   std::ranges::sort(lines);
   return lines;
 }

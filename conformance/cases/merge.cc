@@ -4,6 +4,7 @@
 
 #include "tensorvet/format.h"
 #include "tensorvet/graph_builder.h"
+#include "tensorvet/graph_edits.h"
 
 namespace tensorvet {
 namespace {
@@ -28,9 +29,15 @@ class Merger {
     };
     // Attributes are views into it.
     std::ranges::copy(piece.storage, std::back_inserter(builder_.graph().storage));
+    const auto relinked = [&](Extras extras) {
+      return Relinked(extras, [&](TensorId id) { return id + first_tensor; }, builder_.graph());
+    };
+    // Those of several models would clash.
+    if (first_tensor == 0) builder_.graph().extras = piece.extras;
     for (Tensor tensor : piece.tensors) {
+      tensor.extras = relinked(tensor.extras);
       const std::string name = fmt::format("{}{}", tensor.name, suffix);
-      if (FactsOf(format_).names_tensors) tensor.name = name;
+      if (FactsOf(format_).names_tensors && !tensor.omitted) tensor.name = name;
       if (tensor.owner != kNoId) tensor.owner += first_node;
       builder_.AddTensor(std::move(tensor));
     }
@@ -40,6 +47,7 @@ class Merger {
       if (node.kind == NodeKind::kInput || node.kind == NodeKind::kOutput)
         node.binding = FreeBinding(node);
       node.embedded.first += first_tensor;
+      node.extras = relinked(node.extras);
       const auto inputs = piece.InputsOf(node);
       const NodeId id = builder_.AddNode(node, moved(inputs), moved(piece.OutputsOf(node)));
       StatedGraph& graph = builder_.graph();

@@ -191,6 +191,8 @@ bool IsReductionOf(const StatedGraph& reduced, const Sample& sample) {
 std::vector<Sample> Reductions(const Sample& sample, bool is_evaluated) {
   // A fault finds its victim by name, so the graph can be cut only once the fault is gone.
   if (sample.fault) return {{sample.generation, sample.graph, sample.style}};
+  // The generators make no extras, and these cuts would not follow their links.
+  if (HasExtras(sample.graph)) return {};
   const StatedGraph& graph = sample.graph;
   std::vector<Sample> reductions;
   const auto add = [&](const Draft& draft) {

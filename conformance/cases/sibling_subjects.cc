@@ -34,11 +34,12 @@ void AddShapes(SubjectList& list) {
 }
 
 void AddQuantization(SubjectList& list) {
-  const auto info = [](Quantization quantization) {
-    return QuantizedInfo(kQSymmS8, {2, 2}, std::move(quantization));
+  const Format format = list.format();
+  const auto info = [format](Quantization quantization) {
+    return QuantizedInfo(TypeIn(format, kQSymmS8), {2, 2}, std::move(quantization));
   };
-  const auto per_tensor = [](float scale, int32_t offset) {
-    return QuantizedInfo(kQAsymmU8, {2, 2}, Quantization::PerTensor(scale, offset));
+  const auto per_tensor = [format](float scale, int32_t offset) {
+    return QuantizedInfo(TypeIn(format, kQAsymmU8), {2, 2}, ScaleIn(format, scale, offset));
   };
   AddInputs(list, kQuantizationPerTensor, "scale-or-offset",
             {per_tensor(0.1F, 3),

@@ -94,16 +94,17 @@ class Catalog {
       list_.Add(kDivisionBroadcast, fmt::format("{}-zero-by-unknown-size", NameOf(type)),
                 [type](const Generation& generation) {
                   GraphBuilder g(generation.format);
-                  const TensorInfo dynamic = PlainInfo(type, {kUnknown, 3});
+                  const TensorInfo dynamic = DivisibleInfo(type, {kUnknown, 3});
                   const TensorId zero =
-                      g.Constant("zero", PlainInfo(type, {1, 1}), Buffer(PackedSize(type, 1)));
+                      g.Constant("zero", DivisibleInfo(type, {1, 1}), Buffer(PackedSize(type, 1)));
                   g.Output("out",
                            AddDivision(g, generation, "x", zero, g.Input("b", dynamic), dynamic));
                   return Sample{&generation, g.Finish()};
                 });
       list_.Add(kDivisionOperands, std::string(NameOf(type)), [type](const Generation& generation) {
-        return Sample{&generation, DivisionGraph(generation, PlainInfo(type, {2, 1}),
-                                                 PlainInfo(type, {1, 3}), PlainInfo(type, {2, 3}))};
+        return Sample{&generation,
+                      DivisionGraph(generation, DivisibleInfo(type, {2, 1}),
+                                    DivisibleInfo(type, {1, 3}), DivisibleInfo(type, {2, 3}))};
       });
     }
   }

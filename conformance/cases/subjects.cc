@@ -69,8 +69,9 @@ void SubjectList::Shaped(Rule rule, DataType type, const Shape& a, const Shape& 
   std::string name = fmt::format("{}-{}-by-{}", NameOf(type), ShapeWord(a), ShapeWord(b));
   if (stated) name += "-as-" + ShapeWord(result);
   Add(rule, std::move(name), [=](const Generation& generation) {
-    return WithPlainInputs(generation, DivisionGraph(generation, PlainInfo(type, a),
-                                                     PlainInfo(type, b), PlainInfo(type, result)));
+    return WithPlainInputs(generation,
+                           DivisionGraph(generation, DivisibleInfo(type, a), DivisibleInfo(type, b),
+                                         DivisibleInfo(type, result)));
   });
 }
 Sample WithPlainInputs(const Generation& generation, StatedGraph graph) {
@@ -81,7 +82,7 @@ Sample WithPlainInputs(const Generation& generation, StatedGraph graph) {
     std::vector<uint64_t> values(tensor.shape->KnownElements());
     for (uint64_t i = 0; i < values.size(); ++i) {
       // Integers are spread out, so that their truncated quotients still differ.
-      const uint64_t large = IsQuantized(*tensor.type) ? 127 - i % 64 : 997 * (i % 60 + 5);
+      const uint64_t large = DividesByScales(*tensor.type) ? 127 - i % 64 : 997 * (i % 60 + 5);
       const uint64_t value = sample.inputs.empty() ? large : i % 61 + 2;
       values[i] =
           IsFloat(*tensor.type) ? EncodeFloat(*tensor.type, static_cast<double>(value)) : value;
@@ -102,7 +103,8 @@ std::string ShapeWord(const Shape& shape) {
 std::vector<DataType> AllTypesOf(Format format) {
   std::vector<DataType> types;
   for (const TypeFacts& facts : AllTypes()) {
-    if (std::ranges::any_of(GenerationsOf(format),
+    if (HasFixedSize(facts.type) &&
+        std::ranges::any_of(GenerationsOf(format),
                             [&](const Generation& each) { return each.Has(facts.type); }))
       types.push_back(facts.type);
   }
@@ -111,7 +113,7 @@ std::vector<DataType> AllTypesOf(Format format) {
 
 Rule ArithmeticRuleOf(DataType type) {
   if (IsFloat(type)) return Rule::kDivisionFloat;
-  return IsQuantized(type) ? Rule::kDivisionQuantized : Rule::kDivisionInteger;
+  return DividesByScales(type) ? Rule::kDivisionQuantized : Rule::kDivisionInteger;
 }
 
 }  // namespace tensorvet

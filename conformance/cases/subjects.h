@@ -66,7 +66,7 @@ Sample WithPlainInputs(const Generation& generation, StatedGraph graph);
 // "2x1x3", with "u" for an unknown size; or "scalar", or "unranked".
 std::string ShapeWord(const Shape& shape);
 
-// Every type that some generation of `format` has.
+// Every type of a fixed size that some generation of `format` has.
 std::vector<DataType> AllTypesOf(Format format);
 
 Rule ArithmeticRuleOf(DataType type);

@@ -116,6 +116,11 @@ class Catalog {
     list_.Constant(kConstantFlag, "constant-layer", {kF32, {5}});
   }
 
+  std::vector<DataType> ScaledTypes() const {
+    if (FactsOf(format_).has_storage_types) return {kU8, kI8, kI16, kI32, kI4};
+    return {kQAsymmU8, kQAsymmS8, kQSymmS8, kQSymmS16, kI32};
+  }
+
   void PerTensor() {
     using Limits = std::numeric_limits<float>;
     const std::pair<const char*, float> scales[] = {{"one", 1},
@@ -124,29 +129,31 @@ class Catalog {
                                                     {"tiny", 2.6e-7F},
                                                     {"subnormal", Limits::denorm_min()},
                                                     {"largest", Limits::max()}};
-    for (const DataType type : {kQAsymmU8, kQAsymmS8, kQSymmS8, kQSymmS16, kI32}) {
+    for (const DataType type : ScaledTypes()) {
       const IntegerRange range = RangeOf(type);
       for (const auto& [scale_name, scale] : scales) {
         for (const auto& [offset_name, offset] :
              {std::pair{"zero", int64_t{0}}, {"low", range.min + 1}, {"max", range.max}}) {
-          list_.Input(kQuantizationPerTensor,
-                      fmt::format("{}-scale-{}-offset-{}", NameOf(type), scale_name, offset_name),
-                      QuantizedInfo(type, {2, 2},
-                                    Quantization::PerTensor(scale, static_cast<int32_t>(offset))));
+          list_.Input(
+              kQuantizationPerTensor,
+              fmt::format("{}-scale-{}-offset-{}", NameOf(type), scale_name, offset_name),
+              QuantizedInfo(type, {2, 2}, ScaleIn(format_, scale, static_cast<int32_t>(offset))));
         }
       }
       list_.Constant(kQuantizationPerTensor, fmt::format("{}-constant", NameOf(type)),
-                     QuantizedInfo(type, {2}, Quantization::PerTensor(0.1F, 3)));
+                     QuantizedInfo(type, {2}, ScaleIn(format_, 0.1F, 3)));
     }
-    list_.Input(kQuantizationPerTensor, "scalar",
-                QuantizedInfo(kQAsymmU8, Shape::Scalar(), Quantization::PerTensor(0.1F, 3)));
-    list_.Input(kQuantizationPerTensor, "unranked",
-                QuantizedInfo(kQAsymmU8, Shape::Unranked(), Quantization::PerTensor(0.1F, 3)));
+    list_.Input(
+        kQuantizationPerTensor, "scalar",
+        QuantizedInfo(TypeIn(format_, kQAsymmU8), Shape::Scalar(), ScaleIn(format_, 0.1F, 3)));
+    list_.Input(
+        kQuantizationPerTensor, "unranked",
+        QuantizedInfo(TypeIn(format_, kQAsymmU8), Shape::Unranked(), ScaleIn(format_, 0.1F, 3)));
     // Writers that were never given a scale stored 0, so readers meet it.
     list_.Input(kQuantizationRange, "zero-scale",
-                QuantizedInfo(kQAsymmU8, {4}, Quantization::PerTensor(0)));
+                QuantizedInfo(TypeIn(format_, kQAsymmU8), {4}, ScaleIn(format_, 0)));
     list_.Input(kQuantizationRange, "in-range",
-                QuantizedInfo(kQAsymmU8, {4}, Quantization::PerTensor(0.75F, 255)));
+                QuantizedInfo(TypeIn(format_, kQAsymmU8), {4}, ScaleIn(format_, 0.75F, 255)));
   }
 
   void PerAxis() {
@@ -155,7 +162,7 @@ class Catalog {
       for (size_t i = 0; i < scales.size(); ++i) scales[i] = 0.1F * static_cast<float>(i + 1);
       return QuantizedInfo(type, shape, Quantization::PerAxis(scales, axis, offset));
     };
-    for (const DataType type : {kQAsymmU8, kQAsymmS8, kQSymmS8, kQSymmS16, kI32}) {
+    for (const DataType type : ScaledTypes()) {
       for (uint32_t rank = 1; rank <= 5; ++rank) {
         const Shape shape(rank,
                           [rank](size_t axis) { return static_cast<uint32_t>(rank + 1 - axis); });

@@ -20,7 +20,7 @@ constexpr std::string_view kFeatures[] = {
     "block-scales",    "constant-flag",   "variable",      "override",        "several-blocks",
     "outside-data",    "division",        "no-inputs",     "several-outputs", "input-as-output",
     "constant-output", "repeated-output", "unused-tensor", "huge-tensor",     "huge-graph",
-    "huge-interface"};
+    "huge-interface",  "sparse",          "external-data"};
 
 class Survey {
  public:
@@ -30,6 +30,7 @@ class Survey {
   Traits All() && {
     for (TensorId id = 0; id < graph_.tensors.size(); ++id) LookAtTensor(id);
     for (const Node& node : graph_.nodes) LookAtNode(node);
+    LookAtExtras(graph_.extras);
     LookAtInterface();
     LookAtCount(graph_.nodes.size(), "nodes", kGraphConnection);
     if (graph_.nodes.size() > UINT16_MAX || graph_.blocks.size() > UINT16_MAX) Add("huge-graph");
@@ -71,8 +72,19 @@ class Survey {
     if (shape.KnownElements() > UINT16_MAX) Add("huge-tensor", kShapeSizes);
   }
 
+  void LookAtExtras(Extras extras) {
+    for (const Extra& extra : extras) Add(std::string(extra.kind->name), extra.kind->rule);
+  }
+
   void LookAtTensor(TensorId id) {
     const Tensor& tensor = graph_.tensors[id];
+    if (tensor.omitted) return Add("omitted operand", kOperatorOperands);
+    LookAtExtras(tensor.extras);
+    if (tensor.layout == WeightsLayout::kSparse) Add("sparse", kConstantSparse);
+    if (tensor.layout == WeightsLayout::kExternal) Add("external-data", kConstantBuffer);
+    if (!tensor.quantization.offsets().empty()) Add("offsets that differ", kQuantizationPerAxis);
+    if (tensor.owner == kNoId && !names_.emplace(tensor.block, tensor.name).second)
+      Add("equal names", kGraphNames);
     const std::string_view type = NameOf(*tensor.type);
     Add(fmt::format("type {}", type), kTypeKept);
     LookAtName(tensor.name);
@@ -92,7 +104,7 @@ class Survey {
   }
 
   bool HoldsAZero(const Tensor& tensor) const {
-    if (!tensor.data) return false;
+    if (!tensor.data || !tensor.is_dense()) return false;
     for (uint64_t i = 0; i < tensor.shape->KnownElements(); ++i) {
       if (ElementAt(*tensor.type, *tensor.data, i) == 0) return true;
     }
@@ -101,6 +113,7 @@ class Survey {
 
   void LookAtNode(const Node& node) {
     if (!FactsOf(graph_.format).names_tensors) LookAtName(node.name);
+    LookAtExtras(node.extras);
     if (node.outputs.count > 1) Add("several results", kGraphSlots);
     LookAtCount(node.inputs.count, "operands", kOperatorOperands);
     if (node.kind == NodeKind::kDivision || node.kind == NodeKind::kReciprocal) {
@@ -141,6 +154,7 @@ class Survey {
   const StatedGraph& graph_;
   std::vector<NodeId> producers_;
   std::vector<uint32_t> uses_;
+  std::set<std::pair<uint32_t, std::string_view>> names_;
   Traits traits_;
 };
 

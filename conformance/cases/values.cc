@@ -8,7 +8,9 @@
 namespace tensorvet {
 namespace {
 
-uint64_t MaskOf(DataType type) { return UINT64_MAX >> (64 - FactsOf(type).bits); }
+uint64_t MaskOf(DataType type) {
+  return UINT64_MAX >> (64 - std::min<int>(FactsOf(type).bits, 64));
+}
 
 // Brings any bits to a value that every generation can store.
 uint64_t Storable(DataType type, uint64_t bits) {
@@ -79,7 +81,9 @@ Buffer PackValues(DataType type, std::span<const uint64_t> values) {
   Buffer packed((values.size() * bits + 7) / 8);
   for (size_t i = 0; i < values.size(); ++i) {
     if (bits % 8 == 0) {
-      std::memcpy(&packed[i * bits / 8], &values[i], bits / 8);
+      // The second half of the widest type gets the complement of the first.
+      const uint64_t halves[] = {values[i], ~values[i]};
+      std::memcpy(&packed[i * bits / 8], halves, bits / 8);
       continue;
     }
     for (size_t bit = 0; bit < bits; ++bit) {

@@ -69,13 +69,15 @@ std::optional<uint64_t> Divide(const Tensor& a, uint64_t x, const Tensor& b, uin
   const DataType type = *result.type;
   if (IsFloat(type)) return EncodeFloat(type, DecodeFloat(type, x) / DecodeFloat(type, y));
   const IntegerRange range = RangeOf(type);
-  if (!IsQuantized(type)) {
+  if (!DividesByScales(type)) {
     const int64_t dividend = IntegerOf(type, x);
     const int64_t divisor = IntegerOf(type, y);
     const bool overflows = dividend == range.min && divisor == -1;
     if (y == 0 || overflows) return std::nullopt;
     return BitsOf(type, dividend / divisor);
   }
+  // The runtimes of a format with storage types refuse a divisor of zero.
+  if (!IsQuantized(type) && IntegerOf(type, y) == b.quantization.offset()) return std::nullopt;
   const double quotient = ToBinary32(Dequantize(a, x) / Dequantize(b, y));
   const double steps = ToBinary32(quotient / result.quantization.scales()[0]);
   if (std::isnan(steps)) return std::nullopt;
@@ -86,12 +88,10 @@ std::optional<uint64_t> Divide(const Tensor& a, uint64_t x, const Tensor& b, uin
 }
 
 bool Allowed::Has(double value) const {
-  if (!std::isfinite(value) || value == 0) {
-    for (const double each : special) {
-      if (IsSame(each, value)) return true;
-    }
-    return false;
+  for (const double each : special) {
+    if (IsSame(each, value)) return true;
   }
+  if (!std::isfinite(value) || value == 0) return false;
   const double magnitude = std::fabs(value);
   return range && range->negative == (value < 0) && magnitude >= range->least &&
          magnitude <= range->most;
@@ -136,7 +136,13 @@ Allowed AllowedProduct(DataType type, const Allowed& x, const Allowed& y) {
 
 uint64_t Element::ErrorOf(DataType type, uint64_t actual) const {
   if (!bits || *bits == actual) return 0;
-  if (allowed && allowed->Has(DecodeFloat(type, actual))) return 0;
+  if (allowed && allowed->is_any) return 0;
+  if (allowed && allowed->stored) {
+    const int64_t number = IntegerOf(type, actual);
+    if (number >= allowed->stored->min && number <= allowed->stored->max) return 0;
+  } else if (allowed && allowed->Has(DecodeFloat(type, actual))) {
+    return 0;
+  }
   return Distance(type, *bits, actual);
 }
 

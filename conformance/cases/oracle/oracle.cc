@@ -6,6 +6,7 @@
 #include <map>
 
 #include "conformance/cases/format_cases.h"
+#include "conformance/cases/oracle/kernels.h"
 #include "conformance/cases/oracle/numbers.h"
 
 namespace tensorvet::oracle {
@@ -19,7 +20,9 @@ std::vector<uint32_t> SizesOf(const Shape& shape) {
 
 Array Unpack(const Tensor& tensor, Bytes data) {
   Array array{*tensor.type, SizesOf(*tensor.shape), {}};
-  array.elements.resize(data.size() * 8 / FactsOf(array.type).bits);
+  // The last byte of a narrow type may have bits to spare.
+  array.elements.resize(FactsOf(array.type).bits < 8 ? tensor.shape->KnownElements()
+                                                     : data.size() * 8 / FactsOf(array.type).bits);
   for (size_t i = 0; i < array.elements.size(); ++i)
     array.elements[i].bits = ElementAt(array.type, data, i);
   return array;
@@ -112,7 +115,20 @@ class Walk {
     if (node.kind == NodeKind::kConstant)
       return values_.emplace(id, Unpack(tensor, *tensor.data)).first->second;
     if (node.kind == NodeKind::kIdentity) return Seen(graph_.InputsOf(node)[0]);
+    if (node.kind == NodeKind::kOpaque)
+      return values_.emplace(id, Dequantize(graph_.InputsOf(node)[0])).first->second;
     return values_.emplace(id, Compute(node, tensor)).first->second;
+  }
+
+  // That is the only other operator that is evaluated.
+  Array Dequantize(const Operand& operand) {
+    Array result = Seen(operand);
+    result.type = DataType::kF32;
+    for (size_t i = 0; i < result.elements.size(); ++i) {
+      result.elements[i] =
+          Dequantized(graph_.tensors[operand.tensor], result.sizes, i, result.elements[i]);
+    }
+    return result;
   }
 
   Array Compute(const Node& node, const Tensor& tensor) {
@@ -131,15 +147,21 @@ class Walk {
     size_t count = 1;
     for (const uint32_t size : result.sizes) count *= size;
     result.elements.resize(count);
+    const FormatCases& cases = CasesOf(graph_.format);
+    const KernelDivision division{graph_.tensors[left.seen()], graph_.tensors[right.seen()], tensor,
+                                  cases.ClampOf(node)};
     for (size_t i = 0; i < count; ++i) {
       const Element& x = Broadcasted(a, result.sizes, i);
       const Element& y = Broadcasted(b, result.sizes, i);
       if (!x.bits || !y.bits) continue;
-      result.elements[i] = node.kind == NodeKind::kDivision
-                               ? Element{Divide(graph_.tensors[left.seen()], *x.bits,
-                                                graph_.tensors[right.seen()], *y.bits, tensor),
-                                         *x.bits, *y.bits}
-                               : Bounded(node.kind, result.type, x, y);
+      if (node.kind != NodeKind::kDivision) {
+        result.elements[i] = Bounded(node.kind, result.type, x, y);
+      } else if (cases.facts().kernels_differ) {
+        result.elements[i] = division(x, y);
+      } else {
+        result.elements[i] = {Divide(division.a, *x.bits, division.b, *y.bits, tensor), *x.bits,
+                              *y.bits};
+      }
     }
     if (result.type == DataType::kF16 && overflow_ == Float16Overflow::kLargestFinite) {
       ClampInfinities(result);

@@ -16,8 +16,8 @@ namespace tensorvet::oracle {
 std::optional<uint64_t> Divide(const Tensor& a, uint64_t x, const Tensor& b, uint64_t y,
                                const Tensor& result);
 
-// The real values that a float may have under TOSA's error bounds. An implementation may keep a
-// wider type between two operators, so these need not be values of the tensor's own type.
+// The values that an element may have, as under TOSA's error bounds. An implementation may keep a
+// wider type between two operators, so floats need not be values of the tensor's own type.
 struct Allowed {
   // The finite values other than zero run from `least` to `most` in magnitude, and have one sign.
   struct Range {
@@ -27,7 +27,9 @@ struct Allowed {
   };
 
   std::optional<Range> range;
-  std::vector<double> special;  // Zeros, infinities and NaN.
+  std::vector<double> special;           // Single values, such as zeros, infinities and NaN.
+  std::optional<IntegerRange> stored{};  // For an integer, in place of those two.
+  bool is_any = false;                   // Too many to follow.
 
   bool Has(double value) const;
 };

@@ -1,6 +1,7 @@
 #include "conformance/cases/tosa/faults.h"
 
 #include "conformance/cases/graphs.h"
+#include "conformance/cases/subjects.h"
 #include "conformance/cases/tosa/file.h"
 #include "conformance/cases/tosa/spellings.h"
 
@@ -103,12 +104,11 @@ class Catalog {
   }
 
   void Data() {
-    for (const TypeFacts& facts : AllTypes()) {
-      const bool is_unsigned = facts.type == kU8 || facts.type == kU16;
-      if (facts.type_class == TypeClass::kQuantized || is_unsigned) continue;
+    for (const DataType type : AllTypesOf(Format::kTosa)) {
+      if (type == kU8 || type == kU16) continue;
       const auto add = [&](const char* what, void (*damage)(File&)) {
-        Add(kConstantPayloadLength, fmt::format("{}-{}", ConstantWord(facts.type), what),
-            ConstantOf(facts.type), damage);
+        Add(kConstantPayloadLength, fmt::format("{}-{}", ConstantWord(type), what),
+            ConstantOf(type), damage);
       };
       add("short", [](File& f) { f["x"].data->resize(f["x"].data->size() - 1); });
       add("empty", [](File& f) { f["x"].data->clear(); });
