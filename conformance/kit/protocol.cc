@@ -30,11 +30,13 @@ class Encoder {
     json["type"] = tensor.type;
     json["shape"] = tensor.shape ? Sizes(*tensor.shape) : Json();
     if (!tensor.name.empty()) json["name"] = tensor.name;
-    if (tensor.axis || tensor.offset != 0 || tensor.scales != std::vector<float>{1}) {
+    if (tensor.quantized || tensor.axis || tensor.offset != 0 ||
+        tensor.scales != std::vector<float>{1}) {
       Json& quantization = json["quantization"];
       quantization["scales"] = tensor.scales;
       quantization["offset"] = tensor.offset;
       if (tensor.axis) quantization["axis"] = *tensor.axis;
+      if (!tensor.offsets.empty()) quantization["offsets"] = tensor.offsets;
     }
     if (const std::optional<BlockScales>& blocks = tensor.block_scales) {
       json["block_scales"] = {
@@ -95,6 +97,7 @@ class Encoder {
     if (claim.shows != "graph") json["shows"] = claim.shows;
     if (!claim.hidden_fields.empty()) json["hidden_fields"] = claim.hidden_fields;
     if (!claim.validates) json["validates"] = false;
+    if (claim.optimizes) json["optimizes"] = true;
     return json;
   }
 
@@ -242,6 +245,8 @@ class Decoder {
       Take(*quantization, "scales", tensor.scales);
       Take(*quantization, "offset", tensor.offset);
       Take(*quantization, "axis", tensor.axis);
+      Take(*quantization, "offsets", tensor.offsets);
+      tensor.quantized = true;
     }
     Take(json, "constant", tensor.constant);
     Take(json, "variable", tensor.variable);
@@ -324,6 +329,7 @@ class Decoder {
     Take(json, "shows", claim.shows);
     Take(json, "hidden_fields", claim.hidden_fields);
     Take(json, "validates", claim.validates);
+    Take(json, "optimizes", claim.optimizes);
   }
 
   Json header_;

@@ -17,10 +17,11 @@ Integers IntegersOf(const Attribute& attribute) {
   return integers;
 }
 
-// Empty for a table, which the protocol does not carry.
+// Empty for a table or a list of floats, which the protocol does not carry.
 std::optional<AttributeValue> ValueOf(const Attribute& attribute) {
   const wire::FieldLayout& field = attribute.field();
   if (field.type == ValueType::kString) return std::string(AsText(attribute.bytes()));
+  if (field.type == ValueType::kFloat && field.is_vector) return std::nullopt;
   if (field.type == ValueType::kFloat) return attribute.Float();
   if (field.is_scalar() && field.is_vector) return IntegersOf(attribute);
   if (!attribute.Word().empty()) return std::string(attribute.Word());
@@ -46,7 +47,7 @@ bool Fits(const AttributeValue& value, const wire::FieldLayout& field) {
   if (std::holds_alternative<float>(value)) return is_single && field.type == ValueType::kFloat;
   if (const auto* text = std::get_if<std::string>(&value)) {
     return field.type == ValueType::kString ||
-           (field.enumeration && field.enumeration->OfName(*text));
+           (is_single && field.enumeration && field.enumeration->OfName(*text));
   }
   if (const auto* list = std::get_if<Integers>(&value)) {
     return field.is_vector && field.is_scalar() &&

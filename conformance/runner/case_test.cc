@@ -16,7 +16,7 @@ FormatClaim ClaimOf(const char* generation) {
 }
 
 TEST(Cases, HaveDistinctNamesAndSendDistinctRequests) {
-  for (const char* generation : {"20.08", "24.11", "1.1"}) {
+  for (const char* generation : {"20.08", "24.11", "1.1", "T7"}) {
     const FormatClaim claim = ClaimOf(generation);
     std::set<std::string> names;
     std::set<kit::Blob> requests;
@@ -39,7 +39,7 @@ TEST(Cases, HaveDistinctNamesAndSendDistinctRequests) {
 
 TEST(Cases, EveryRuleHasSomeToAcceptAndEveryRuleThatAFileCanBreakHasSomeToRefuse) {
   std::set<std::pair<Rule, bool>> seen;
-  for (const Format format : {Format::kArmnn, Format::kTosa}) {
+  for (const Format format : kAllFormats) {
     for (const Case& test : EnumeratedCases(format)) {
       EXPECT_NE(SourceOf(test.rule, format), "") << test.name;
       seen.emplace(test.rule, test.generation && test.sample(*test.generation).fault);

@@ -75,6 +75,7 @@ Result<FormatClaim> CheckClaim(const kit::Claim& claim) {
   TV_TRY(RequireAmong(claim.hidden_fields, HideableFields(), "hidden_fields"));
   checked.hidden_fields.insert(claim.hidden_fields.begin(), claim.hidden_fields.end());
   checked.validates = claim.validates;
+  checked.optimizes = claim.optimizes;
   return checked;
 }
 
@@ -108,6 +109,7 @@ void AddLinesOf(const FormatClaim& claim, std::vector<std::string>& lines) {
   if (claim.shows == Shows::kNothing) lines.emplace_back("it only accepts or refuses");
   AddList("it does not show", claim.hidden_fields, lines);
   if (!claim.validates) lines.emplace_back("it does not validate");
+  if (claim.optimizes) lines.emplace_back("it may change the operators of what it saves");
 }
 
 }  // namespace

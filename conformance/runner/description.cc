@@ -20,6 +20,10 @@ kit::Tensor DescribeTensor(const StatedGraph& graph, TensorId id) {
   described.scales.assign(tensor.quantization.scales().begin(), tensor.quantization.scales().end());
   described.offset = tensor.quantization.offset();
   described.axis = tensor.quantization.axis();
+  described.offsets.assign(tensor.quantization.offsets().begin(),
+                           tensor.quantization.offsets().end());
+  described.quantized = FactsOf(graph.format).has_storage_types &&
+                        tensor.quantization.is_stated() && !tensor.quantization.blocks();
   described.constant = tensor.constant;
   described.variable = tensor.variable;
   if (tensor.role == TensorRole::kValue) described.variable_name = tensor.label;
@@ -37,7 +41,7 @@ kit::Tensor DescribeTensor(const StatedGraph& graph, TensorId id) {
   return described;
 }
 
-Result<Tensor> TensorOf(const kit::Tensor& described) {
+Result<Tensor> TensorOf(const kit::Tensor& described, Format format) {
   Tensor tensor;
   // An unknown name reads as "unreadable", which differs from every expected type.
   tensor.type = FindType(described.type);
@@ -48,11 +52,20 @@ Result<Tensor> TensorOf(const kit::Tensor& described) {
     if (!type || blocks->size == 0)
       return Fail(ErrorKind::kMalformed, "block scales lack their type or size");
     tensor.quantization = Quantization::PerBlock({*type, blocks->size, Share(blocks->data)});
+  } else if (!described.offsets.empty() && described.offsets.size() != described.scales.size()) {
+    return Fail(ErrorKind::kMalformed, "a tensor has {} scales and {} offsets",
+                described.scales.size(), described.offsets.size());
+  } else if (described.axis && !described.offsets.empty()) {
+    tensor.quantization =
+        Quantization::PerAxis(described.scales, *described.axis, described.offsets);
   } else if (described.axis) {
     tensor.quantization =
         Quantization::PerAxis(described.scales, *described.axis, described.offset);
   } else if (described.scales.size() == 1) {
-    tensor.quantization = Quantization::PerTensor(described.scales[0], described.offset);
+    const int32_t offset = described.offsets.empty() ? described.offset : described.offsets[0];
+    tensor.quantization = Quantization::PerTensor(described.scales[0], offset);
+    if (described.quantized && FactsOf(format).has_storage_types)
+      tensor.quantization = tensor.quantization.Explicit();
   } else {
     return Fail(ErrorKind::kMalformed, "a tensor has {} scales and no axis",
                 described.scales.size());
@@ -117,7 +130,12 @@ Status AddNode(const kit::Node& described, const Generation& generation, GraphBu
       {.kind = *kind, .binding = described.binding, .name = described.name, .op = described.op},
       described.inputs, described.outputs);
   graph.nodes[id].block = described.block;
-  if (const wire::Layout* layout = ModuleOf(graph.format).AttributesOf(described.op, generation)) {
+  const FormatModule& module = ModuleOf(graph.format);
+  // A division may have attributes too, and has no name of its own to find them by.
+  const std::string_view op = described.attributes.empty()
+                                  ? described.op
+                                  : module.OperatorName(graph, graph.nodes[id], generation);
+  if (const wire::Layout* layout = module.AttributesOf(op, generation)) {
     TV_LET(attributes, AttributesFrom(described.attributes, *layout, graph));
     graph.nodes[id].attributes = attributes;
   }
@@ -185,7 +203,7 @@ Result<StatedGraph> FromDescription(const Generation& generation, const kit::Gra
   for (const kit::Block& block : described.blocks)
     builder.StartBlock({block.region, block.name, block.starts_region});
   for (const kit::Tensor& each : described.tensors) {
-    TV_LET(tensor, TensorOf(each));
+    TV_LET(tensor, TensorOf(each, generation.format));
     if (each.block >= graph.blocks.size())
       return Fail(ErrorKind::kMalformed, "a tensor is in block {}, which is not there", each.block);
     const TensorId id = builder.AddTensor(std::move(tensor));

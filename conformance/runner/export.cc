@@ -92,7 +92,11 @@ class Exporter {
       const Shape shape(array.sizes.size(), [&](size_t axis) { return array.sizes[axis]; });
       TV_LET(saved, SaveArray(fmt::format("{}.output{}", name, outputs.size()), array.type, shape,
                               PackValues(array.type, values)));
-      const bool exact = FactsOf(graph.format).divides_floats || !IsFloat(array.type);
+      const bool is_bounded = !FactsOf(graph.format).divides_floats && IsFloat(array.type);
+      const bool exact =
+          !is_bounded && std::ranges::none_of(array.elements, [](const oracle::Element& element) {
+            return element.allowed.has_value();
+          });
       outputs.push_back({{"file", saved}, {"exact", exact}, {"undefined", undefined}});
     }
     return {};

@@ -6,6 +6,7 @@
 
 #include "conformance/cases/excuses.h"
 #include "conformance/runner/causes.h"
+#include "tensorvet/format.h"
 #include "tools/text.h"
 
 namespace tensorvet {
@@ -29,8 +30,9 @@ std::string Tail(std::string_view log) {
 }
 
 // Why `difference` is only a note, or nothing.
-std::string_view ExcuseFor(const Difference& difference) {
-  if (difference.aspect == "offset" && difference.first_quantization.axis()) {
+std::string_view ExcuseFor(const Difference& difference, Format format) {
+  if (difference.aspect == "offset" && difference.first_quantization.axis() &&
+      !FactsOf(format).has_storage_types) {
     return excuse::kPerAxisOffset;
   }
   return {};
@@ -41,6 +43,8 @@ std::optional<Rule> RuleOf(const Difference& difference) {
   static const std::map<std::string_view, Rule> kRules{{"name", kGraphNames},
                                                        {"type", kTypeKept},
                                                        {"axis", kQuantizationPerAxis},
+                                                       {"offsets", kQuantizationPerAxis},
+                                                       {"omitted", kOperatorOperands},
                                                        {"scale_type", kQuantizationBlocks},
                                                        {"block_size", kQuantizationBlocks},
                                                        {"scale_data", kQuantizationBlocks},
@@ -54,6 +58,7 @@ std::optional<Rule> RuleOf(const Difference& difference) {
                                                        {"attributes", kOperatorAttributes},
                                                        {aspect::kSource, kGraphConnection},
                                                        {aspect::kOverride, kGraphOverride}};
+  if (difference.extra != nullptr) return difference.extra->rule;
   if (const auto found = kRules.find(difference.aspect); found != kRules.end())
     return found->second;
   if (difference.aspect == "scales" || difference.aspect == "offset") {
@@ -144,11 +149,13 @@ std::vector<Failure> CompareGraphs(const StatedGraph& expected, const StatedGrap
   constexpr size_t kMaxDifferences = 20;  // For each cause.
   std::vector<Failure> failures;
   for (Difference& difference : Diff(expected, actual, options).differences) {
+    // A library may add metadata of its own, and raise a version.
+    if (difference.extra != nullptr && difference.first == kAbsentExtra) continue;
     Failure found{.kind = FailureKind::kWrong,
                   .cause = cause::Of(difference),
                   .detail = fmt::format("{}: {} should be {}, but is {}", difference.place,
                                         difference.field, difference.first, difference.second),
-                  .excuse = ExcuseFor(difference),
+                  .excuse = ExcuseFor(difference, expected.format),
                   .rule = RuleOf(difference)};
     Failure& listed = FindOrAdd(std::move(found), failures);
     if (listed.differences.size() < kMaxDifferences) {

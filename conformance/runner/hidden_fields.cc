@@ -25,6 +25,8 @@ std::span<const std::string_view> HideableFields() { return kHideable; }
 
 StatedGraph ShownPartOf(StatedGraph graph, const FormatClaim& claim) {
   if (claim.shows == Shows::kInterface) graph = InterfaceOf(graph);
+  // The protocol has no members for these, so only a saved file shows them.
+  DropExtras(graph);
   const NameSet& hidden = claim.hidden_fields;
   for (Tensor& tensor : graph.tensors) Hide(tensor, hidden);
   for (Node& node : graph.nodes) {

@@ -27,6 +27,9 @@ struct Response {
   std::string message{};  // One line, as it came.
   std::string log{};      // What the program printed before it crashed or hung.
   kit::Reply reply{};
+  // Of a command that refused: its exit status, and all that it printed.
+  int exit_status = 0;
+  std::string printed{};
 };
 
 // One object serves one thread at a time.

@@ -1,6 +1,7 @@
 #include "conformance/runner/judge.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "conformance/cases/excuses.h"
 #include "conformance/cases/faults.h"
@@ -15,6 +16,7 @@
 #include "tensorvet/format_module.h"
 #include "tensorvet/graph_edits.h"
 #include "tensorvet/read.h"
+#include "tools/diff/interface.h"
 
 namespace tensorvet {
 namespace {
@@ -56,7 +58,18 @@ bool IsUnderTest(Rule recommended, const Case& test, const Sample& sample) {
   return recommended == test.rule && !test.shrinks() &&
          std::ranges::count(Check(sample.graph), recommended, &Violation::rule) == 0;
 }
-std::vector<Failure> JudgeSavedFile(const Case& test, const Sample& sample, const Buffer& file) {
+// Where a file cannot tell a scalar from an unranked tensor, either answer is right.
+void TakeUnrankedAsScalars(const Generation& generation, StatedGraph& graph) {
+  if (!CasesOf(graph.format).facts().old_scalars_are_ambiguous ||
+      generation.Has(Feature::kUnranked))
+    return;
+  for (Tensor& tensor : graph.tensors) {
+    if (!tensor.constant && tensor.shape == Shape::Unranked()) tensor.shape = Shape::Scalar();
+  }
+}
+
+std::vector<Failure> JudgeSavedFile(const Case& test, const Sample& sample, const Buffer& file,
+                                    const FormatClaim& claim) {
   const Result<Reading> reading = Read(Share(file), sample.generation);
   if (!reading) {
     Failure failure{FailureKind::kWrong, std::string(cause::kSavesUnreadable),
@@ -83,8 +96,11 @@ std::vector<Failure> JudgeSavedFile(const Case& test, const Sample& sample, cons
   for (Tensor& tensor : saved.tensors) {
     if (tensor.data) tensor.data_misstated = false;
   }
-  for (Failure& failure : CompareGraphs(sample.graph, saved))
-    failures.push_back(std::move(failure));
+  TakeUnrankedAsScalars(*sample.generation, saved);
+  const bool keeps_only_interface = claim.optimizes && test.operation == Operation::kRoundTrip;
+  failures.append_range(keeps_only_interface
+                            ? CompareGraphs(InterfaceOf(sample.graph), InterfaceOf(saved))
+                            : CompareGraphs(sample.graph, saved));
   return failures;
 }
 
@@ -164,6 +180,23 @@ bool DividesAFloat16Quotient(const StatedGraph& graph) {
   });
 }
 
+// A library that shows only the interface may work out the sizes of an operator's result for
+// itself, and find more or fewer than the file states. `shown` and `actual` are interfaces.
+void AllowInferredSizes(const StatedGraph& whole, const StatedGraph& shown, StatedGraph& actual) {
+  const std::vector<NodeId> producers = whole.Producers();
+  // Each node of an interface has the tensor of its own number.
+  for (const auto [output, ours, theirs] :
+       std::views::zip(whole.Bound(NodeKind::kOutput), shown.Bound(NodeKind::kOutput),
+                       actual.Bound(NodeKind::kOutput))) {
+    const NodeId producer = producers[whole.InputsOf(whole.nodes[output])[0].tensor];
+    const Shape& stated = *shown.tensors[ours].shape;
+    std::optional<Shape>& found = actual.tensors[theirs].shape;
+    const bool is_computed = producer != kNoId && whole.nodes[producer].inputs.count > 0;
+    if (is_computed && !stated.is_static() && found && found->CompatibleWith(stated))
+      found = stated;
+  }
+}
+
 Sample SoundTwinOf(const Sample& sample) { return {sample.generation, sample.graph, sample.style}; }
 
 }  // namespace
@@ -193,11 +226,13 @@ std::vector<Failure> JudgeReading(const Sample& expected, const kit::Reply& repl
   if (!reply.graph) return {Garbled("the reply has no graph")};
   Result<StatedGraph> reported = FromDescription(*expected.generation, *reply.graph);
   if (!reported) return {Garbled(reported.error().message)};
+  TakeUnrankedAsScalars(*expected.generation, *reported);
   StatedGraph actual = ShownPartOf(std::move(*reported), claim);
   StatedGraph shown = ShownPartOf(expected.graph, claim);
   if (!claim.operators && std::ranges::none_of(actual.nodes, HasAttributes)) {
     for (Node& node : shown.nodes) node.attributes = {};
   }
+  if (claim.shows == Shows::kInterface) AllowInferredSizes(expected.graph, shown, actual);
   KeepDescribableAttributes(shown);
   if (HasRealOperators(shown)) {
     if (!claim.operators && actual.OpaqueNodes() == 0) return {};
@@ -319,7 +354,8 @@ Judgement Judge::Save(const Case& test, const Sample& sample, const kit::Request
     return Unsuccessful(response, builds ? cause::kValidGraph : cause::kValidFile, excuse);
   }
   if (!response.reply.file) return Judged({Garbled("the reply has no file")});
-  Judgement judgement = Judged(JudgeSavedFile(test, sample, *response.reply.file));
+  Judgement judgement =
+      Judged(JudgeSavedFile(test, sample, *response.reply.file, *claims_.Find(test.format)));
   if (!builds) return judgement;
   // Large files have read cases of their own.
   if (claims_.Has(Operation::kRead) && !test.is_large) {

@@ -104,7 +104,10 @@ class AcceptsCommand : public Implementation {
     }
     std::string message = ErrorIn(WithoutPath(child.log(), file));
     if (message.empty()) message = cause::ExitStatus(status);
-    return {Response::kRefused, message};
+    return {.status = Response::kRefused,
+            .message = message,
+            .exit_status = status,
+            .printed = child.log()};
   }
 
   std::string command_;

@@ -40,6 +40,9 @@ struct Tensor {
   std::optional<Blob> data;  // Little-endian, at the type's own width, without padding.
   // Any other fields that are set, by the names and with the values that `tensorvet diff` shows.
   std::map<std::string, std::string> fields;
+  // In a format whose types do not say so: it has scales, even if those are just 1.
+  bool quantized = false;
+  std::vector<int32_t> offsets{};  // One for each scale, in place of `offset`, where they differ.
 };
 
 // A flag or an integer; a float; an enum's name or a string; a list; or a list of tables, each
@@ -111,6 +114,9 @@ struct Claim {
   std::string shows = "graph";
   std::vector<std::string> hidden_fields{};  // That it does not report, such as "name".
   bool validates = true;                     // A viewer, say, may take faulty files.
+  // Its `roundtrip` may change the operators, as a compiler does. Only the inputs, the outputs and
+  // what describes the whole model must then be kept.
+  bool optimizes = false;
 };
 
 // Thrown for a request that the adapter, not the library, cannot carry out. The case is skipped.
