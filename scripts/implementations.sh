@@ -37,9 +37,9 @@ conclude() {
 install_python_peer() {
   local requirements=$adapters/$1/requirements.txt
   cmp --silent "$requirements" "$peers/$1/requirements.txt" && return
-  python3 -m venv --clear "$peers/$1"
-  "$peers/$1/bin/pip" install --quiet --disable-pip-version-check --no-deps -r "$requirements"
-  cp "$requirements" "$peers/$1"
+  python3 -m venv --clear "$peers/$1" &&
+    "$peers/$1/bin/pip" install --quiet --disable-pip-version-check --no-deps -r "$requirements" &&
+    cp "$requirements" "$peers/$1"
 }
 
 # Debian 13's libraries, unpacked into $peers/ARCHITECTURE.
@@ -95,13 +95,54 @@ judge_model_converter() {
     --accepts "$program --input {} --output /dev/null"
 }
 
-judge_armnn_23() {
+judge_litert() {
+  install_python_peer litert || { echo "Skipped LiteRT: it cannot be installed" && return; }
+  local way
+  for way in reference xnnpack compiled; do
+    judge "litert-$way" litert -- "$peers/litert/bin/python" $adapters/litert/adapter.py $way
+  done
+}
+
+# judge_python_peer NAME OPTION...: its folder of adapters has that name, and its list has hyphens for underscores.
+judge_python_peer() {
+  install_python_peer "$1"
+  judge "${1//_/-}" "${1//_/-}" "${@:2}" -- "$peers/$1/bin/python" "$adapters/$1/adapter.py"
+}
+
+judge_tflite_micro() { judge_python_peer tflite_micro; }
+judge_opencv() { judge_python_peer opencv; }
+# It multiplies by a reciprocal, which rounds twice.
+judge_openvino() { judge_python_peer openvino --tolerance f32=2; }
+
+judge_vela_tflite() {
+  install_python_peer vela
+  local way
+  for way in tflite legacy; do
+    judge "vela-$way" "vela-$way" -- "$peers/vela/bin/python" $adapters/vela/adapter.py $way
+  done
+}
+
+judge_armnn_tflite() {
+  local release
+  release=$($bin/tensorvet-adapter-armnn-tflite --release)
+  judge armnn-tflite "armnn-tflite-$release" -- $bin/tensorvet-adapter-armnn-tflite
+}
+
+build_armnn_23() {
   install_debian_13 amd64
   build_armnn_adapter "$peers/armnn-amd64" -DCMAKE_CXX_COMPILER=clang++-22 "-DCMAKE_SYSROOT=$peers/amd64" \
     -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
-  judge armnn-23.08 armnn-23.08 -- "${through_amd64_loader[@]}" "$peers/armnn-amd64/tensorvet-adapter-armnn" \
+}
+
+# judge_on_armnn_23 NAME: runs the program tensorvet-adapter-NAME.
+judge_on_armnn_23() {
+  build_armnn_23
+  judge "$1-23.08" "$1-23.08" -- "${through_amd64_loader[@]}" "$peers/armnn-amd64/tensorvet-adapter-$1" \
     --backends-in "$amd64_libraries/armnn33"
 }
+
+judge_armnn_23() { judge_on_armnn_23 armnn; }
+judge_armnn_tflite_23() { judge_on_armnn_23 armnn-tflite; }
 
 judge_armnn_aarch64() {
   install_debian_13 arm64

@@ -1,11 +1,8 @@
-#include <cstdio>
 
 #include "conformance/adapters/armnn/peer.h"
 
 namespace tensorvet::armnn_peer {
 namespace {
-
-constexpr int kCannotServe = 2;
 
 // Loads the backends and binds the library's symbols once, or each fork after a crash would.
 void WarmUp() {
@@ -41,23 +38,9 @@ std::vector<kit::Array> Evaluate(const kit::Request& request) {
 
 int main(int argc, char** argv) {
   using namespace tensorvet::armnn_peer;
-  for (int i = 1; i < argc; i += 2) {
-    const std::string option = argv[i];
-    if (option == "--release") return std::puts(Release().c_str()) < 0 ? kCannotServe : 0;
-    if (option == "--backend" && i + 1 < argc) {
-      Settings().backend = argv[i + 1];
-    } else if (option == "--backends-in" && i + 1 < argc) {
-      Settings().folder_of_backends = argv[i + 1];
-    } else {
-      std::fputs("The options are --backend NAME, --backends-in FOLDER and --release\n", stderr);
-      return kCannotServe;
-    }
-  }
+  if (const std::optional<int> status = TakeOptions(argc, argv)) return *status;
   const std::string backend = Settings().backend;
-  if (Runtime().GetDeviceSpec().GetSupportedBackends().count(backend) == 0) {
-    std::fprintf(stderr, "this Arm NN has no backend %s\n", backend.c_str());
-    return kCannotServe;
-  }
+
   tensorvet::kit::Adapter adapter{"Arm NN " + Release(), {{"armnn", Release()}}};
   adapter.claims[0].operators = std::vector<std::string>{"*"};
   // Its reader takes time quadratic in the number of inputs.

@@ -28,6 +28,8 @@ struct RuntimeSettings {
 // They must not change once Runtime() has been called.
 RuntimeSettings& Settings();
 
+// Sets them from main()'s arguments. Gives an exit status if the program is to end.
+std::optional<int> TakeOptions(int argc, char** argv);
 // The first call loads the backends.
 armnn::IRuntime& Runtime();
 
@@ -53,6 +55,12 @@ class Session {
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   ~Session();
+
+  // Makes Run() take and give these, in place of all binding ids in their order.
+  void Bind(std::vector<armnn::LayerBindingId> inputs, std::vector<armnn::LayerBindingId> outputs) {
+    input_ids_ = std::move(inputs);
+    output_ids_ = std::move(outputs);
+  }
 
   // Both lists are in the order of the binding ids. The outputs hold until the next call.
   const std::vector<kit::Array>& Run(const std::vector<kit::Array>& inputs);
