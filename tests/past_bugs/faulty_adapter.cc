@@ -17,9 +17,13 @@ const Generation& GenerationOf(const kit::Request& request) {
 // A file that JSON cannot hold stays as it is.
 void Edit(kit::Blob& file, const Generation& generation, const FileEdit& edit) {
   if (!edit) return;
-  const wire::Schema& schema = ModuleOf(generation.format).SchemaOf(generation);
+  const FormatModule& module = ModuleOf(generation.format);
+  const wire::Schema& schema = module.SchemaOf(generation);
   const Result<std::string> text = json::Print(file, schema);
-  if (!text || !Read(Share(file), &generation)) return;
+  const SharedBytes shared = Share(file);
+  if (!text || !Read(shared, &generation)) return;
+  const Result<SharedBytes> whole = module.WithoutTrailer(shared);
+  if (!whole || whole->owner != shared.owner) return;
   Json tree = Json::parse(*text);
   edit(tree);
   const std::string edited = tree.dump();
@@ -30,6 +34,7 @@ void Edit(kit::Blob& file, const Generation& generation, const FileEdit& edit) {
 
 kit::Request AsLoaded(kit::Request request, const Hooks& hooks) {
   if (hooks.on_load) hooks.on_load(request, Read(Share(request.file), &GenerationOf(request)));
+  if (hooks.reads_bytes_as) hooks.reads_bytes_as(request.file);
   Edit(request.file, GenerationOf(request), hooks.reads_file_as);
   return request;
 }

@@ -25,6 +25,7 @@ struct Hooks {
   GraphEdit before_write{};
   FileEdit writes_file_as{};
   std::function<void(kit::Blob& file)> writes_bytes_as{};
+  std::function<void(kit::Blob& file)> reads_bytes_as{};
   // Sees each file that is loaded, and may throw or abort.
   std::function<void(const kit::Request& request, const Result<Reading>& reading)> on_load{};
   // Changes the results of evaluating a file.
@@ -45,6 +46,7 @@ struct Bug {
 
 std::vector<Bug> ArmnnBugs();
 std::vector<Bug> TosaBugs();
+std::vector<Bug> TfliteBugs();
 
 kit::Adapter FaultyAdapter(Format format, const Hooks& hooks);
 

@@ -12,6 +12,7 @@ namespace {
 constexpr std::string_view kControl = "none";
 
 std::vector<Bug> BugsOf(Format format) {
+  if (format == Format::kTflite) return TfliteBugs();
   return format == Format::kArmnn ? ArmnnBugs() : TosaBugs();
 }
 
@@ -61,7 +62,7 @@ int RunAll(const char* program) {
   size_t reported = 0;
   size_t problems = 0;
   fmt::print("| Format | Bug | Fault | Rule | Reported as |\n|---|---|---|---|---|\n");
-  for (const Format format : {Format::kArmnn, Format::kTosa}) {
+  for (const Format format : kAllFormats) {
     if (!ControlPasses(program, format)) ++problems;
     for (const Bug& bug : BugsOf(format))
       ++(IsReported(program, format, bug) ? reported : problems);
