@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 4.4)
 project(tensorvet VERSION 0.1.0 LANGUAGES C CXX
-        DESCRIPTION "Conformance suite for tensor metadata in Arm NN and TOSA models")
+        DESCRIPTION "Conformance suite for tensor metadata in TFLite, TOSA and Arm NN models")
 
 if((CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16) OR
    (CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 22))

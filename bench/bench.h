@@ -20,6 +20,7 @@ void Register(const std::string& name, std::function<std::function<void()>()> pr
 StatedGraph Chain(Format format, size_t layers, bool varied);
 
 void RegisterCodecs(const std::vector<Path>& models);
+void RegisterTflite(const std::vector<Path>& models);
 void RegisterDivisions();
 
 }  // namespace tensorvet::bench

@@ -74,8 +74,11 @@ void RegisterCodecs(const std::vector<Path>& models) {
         RegisterRead("read/" + input + "/tensorvet", ours(PeerGeneration()));
         RegisterWrite("write/" + input + "/tensorvet", ours(PeerGeneration()), &PeerGeneration());
       }
-      RegisterRead("read/" + input + "/tosa", ours(NewestOf(Format::kTosa)));
-      RegisterWrite("write/" + input + "/tosa", ours(NewestOf(Format::kTosa)), nullptr);
+      for (const Format other : {Format::kTosa, Format::kTflite}) {
+        RegisterRead(fmt::format("read/{}/{}", input, NameOf(other)), ours(NewestOf(other)));
+        RegisterWrite(fmt::format("write/{}/{}", input, NameOf(other)), ours(NewestOf(other)),
+                      nullptr);
+      }
     }
   }
   for (const Path& model : models) {

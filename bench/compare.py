@@ -1,6 +1,6 @@
 """Runs the benchmarks, times NumPy on the same divisions, and prints each ratio to our time.
 
-usage: compare.py BENCH-PROGRAM [--benchmark_filter=REGEX] [MODEL.armnn...]
+usage: compare.py BENCH-PROGRAM [--benchmark_filter=REGEX] [MODEL...]
 """
 
 import json
@@ -11,7 +11,7 @@ from collections import defaultdict
 
 import numpy as np
 
-SIDES = ("armnn", "numpy", "verifier", "tosa")
+SIDES = ("armnn", "numpy", "verifier", "tosa", "tflite", "litert")
 NUMPY_TYPES = {"f32": np.float32, "f16": np.float16}
 
 

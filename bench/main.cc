@@ -1,4 +1,4 @@
-// tensorvet_bench [--benchmark_...] [MODEL.armnn...]     runs the benchmarks
+// tensorvet_bench [--benchmark_...] [MODEL...]           runs the benchmarks
 // tensorvet_bench --chain LAYERS OUT.armnn               saves a chain, to time the commands on
 // tensorvet_bench --constant MIB OUT.armnn               likewise, one large constant
 #include "bench/bench.h"
@@ -58,7 +58,13 @@ int main(int argc, char** argv) {
   // compare.py times NumPy in the same way.
   benchmark::AddCustomContext("repetitions", std::to_string(bench::kRepetitions));
   benchmark::AddCustomContext("least_seconds", std::to_string(bench::kLeastSeconds));
-  bench::RegisterCodecs({argv + 1, argv + argc});
+  std::vector<Path> armnn_models;
+  std::vector<Path> tflite_models;
+  for (const Path model : std::span(argv + 1, argv + argc)) {
+    (ExtensionOf(model) == ".tflite" ? tflite_models : armnn_models).push_back(model);
+  }
+  bench::RegisterCodecs(armnn_models);
+  bench::RegisterTflite(tflite_models);
   bench::RegisterDivisions();
   benchmark::RunSpecifiedBenchmarks();
   // It may hold a network, which must go before Arm NN's runtime does.

@@ -16,7 +16,8 @@ void CheckRepair(const Model& model, const Reading& reading) {
   if (!first) return RequirePrintable(first.error().message);
   Require(first->left.size() + first->changes.size() >= (reading.valid() ? 0U : 1U),
           "repair accounts for each fault");
-  if (model.encoding == Encoding::kBinary) {
+  // A file that is mended in place keeps its size. Otherwise new tables go in front of it.
+  if (model.encoding == Encoding::kBinary && first->file.view.size() != model.file.view.size()) {
     Require(AsText(first->file.view).find(AsText(model.file.view)) != std::string_view::npos,
             "repair keeps the old bytes");
   }

@@ -1,4 +1,4 @@
-// Round trips, legacy buffers and injected faults, for both formats.
+// Round trips, legacy buffers and injected faults, for every format.
 #include <map>
 #include <set>
 
@@ -183,6 +183,7 @@ void Classify(const Tensor& tensor, std::set<std::string>& seen) {
       {"empty", shape.KnownElements() == 0},
       {"per-axis", tensor.quantization.axis().has_value()},
       {"per-axis-offset", tensor.quantization.axis() && tensor.quantization.offset() != 0},
+      {"offsets-that-differ", !tensor.quantization.offsets().empty()},
       {"subnormal-scale", std::fpclassify(tensor.quantization.scales()[0]) == FP_SUBNORMAL},
       {"negative-offset", tensor.quantization.offset() < 0},
       {"constant-data", tensor.constant && tensor.data},
@@ -205,7 +206,10 @@ TEST(Generators, ReallyGenerateEachClassOfValue) {
         "flag-only", "override", "second-slot", "division", "opaque"}},
       {Format::kTosa,
        {"scalar", "unranked", "all-unknown", "partly-unknown", "rank7", "constant-data", "variable",
-        "second-block", "division", "reciprocal", "multiply"}}};
+        "second-block", "division", "reciprocal", "multiply"}},
+      {Format::kTflite,
+       {"scalar", "unranked", "all-unknown", "partly-unknown", "empty", "per-axis",
+        "offsets-that-differ", "constant-data", "variable", "second-block", "division"}}};
   for (auto [format, classes] : wanted) {
     const Generation& generation = NewestOf(format);
     for (const DataType type : TypesOf(generation)) classes.emplace_back(NameOf(type));

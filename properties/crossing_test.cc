@@ -1,4 +1,4 @@
-// The three spellings of a shape agree, and so do the formats on what a division gives.
+// The four spellings of a shape agree, and so do the formats on what a division gives.
 #include "conformance/cases/graphs.h"
 #include "conformance/cases/oracle/oracle.h"
 #include "conformance/cases/reductions.h"
@@ -10,12 +10,12 @@
 namespace tensorvet {
 namespace {
 
-enum class Spelt : uint8_t { kArmnn, kTosa, kDimsState };
+enum class Spelt : uint8_t { kArmnn, kTosa, kTflite, kDimsState };
 
 // Spells `shape` one way, and reads it back.
 Result<Shape> Through(Spelt spelt, const Shape& shape) {
   if (spelt == Spelt::kDimsState) return acl::ToDimsState(shape).and_then(acl::FromDimsState);
-  const Format format = spelt == Spelt::kArmnn ? Format::kArmnn : Format::kTosa;
+  const Format format = kAllFormats[std::to_underlying(spelt)];
   TV_LET(graph, Graph::Make(PassThroughGraph(format, {DataType::kI32, shape})));
   TV_LET(file, Write(graph, NewestOf(format)));
   return Loaded(file).InfoOf(0).shape();
@@ -24,6 +24,8 @@ Result<Shape> Through(Spelt spelt, const Shape& shape) {
 // The word that must name a refusal, or null where the spelling holds the shape.
 const char* ObstacleOf(Spelt spelt, const Shape& shape) {
   if (spelt == Spelt::kTosa) return shape.KnownElements() == 0 ? "shape.sizes" : nullptr;
+  // It takes another tensor with a rank to tell an unranked one from a scalar.
+  if (spelt == Spelt::kTflite) return shape.ranked() ? nullptr : "no tensor has a rank";
   if (spelt == Spelt::kDimsState && !shape.ranked()) return "unranked";
   return shape.rank() > (spelt == Spelt::kArmnn ? 5U : 6U) ? "rank" : nullptr;
 }
@@ -33,7 +35,7 @@ RC_GTEST_PROP(ShapeSpellings, EveryPathKeepsTheShapeOrIsRefusedByName, ()) {
       *gen::Shapes(**gen::Among({&NewestOf(Format::kArmnn), &NewestOf(Format::kTosa)}));
   // The Compute Library holds a scalar as [1].
   RC_PRE(!original.is_scalar());
-  std::array path{Spelt::kArmnn, Spelt::kTosa, Spelt::kDimsState};
+  std::array path{Spelt::kArmnn, Spelt::kTosa, Spelt::kTflite, Spelt::kDimsState};
   do {
     Shape shape = original;
     for (const Spelt spelt : path) {
@@ -57,8 +59,10 @@ TEST(ShapeSpellings, ScalarOneElementAndUnrankedNeverMerge) {
         const auto file = Translate(graph, *target).and_then([&](const Graph& moved) {
           return Write(moved, *target);
         });
-        const bool holds = shape == Shape{1} ||
-                           target->Has(shape.ranked() ? Feature::kScalar : Feature::kUnranked);
+        const bool holds =
+            shape == Shape{1} ||
+            (shape.ranked() ? target->Has(Feature::kScalar)
+                            : target->Has(Feature::kUnranked) && target->format != Format::kTflite);
         ASSERT_EQ(file.has_value(), holds) << shape.ToString() << " to " << target->name;
         if (!file) continue;
         EXPECT_EQ(Loaded(*file).InfoOf(0).shape(), shape);
@@ -67,10 +71,11 @@ TEST(ShapeSpellings, ScalarOneElementAndUnrankedNeverMerge) {
   }
 }
 
-RC_GTEST_PROP(Formats, AGraphComesBackFromTheOtherFormatUnchangedOrIsRefused, ()) {
+RC_GTEST_PROP(Formats, AGraphComesBackFromAnotherFormatUnchangedOrIsRefused, ()) {
   const Generation& source = **gen::Among(Writable());
   const Generation& target =
-      **gen::Among(Writable(source.format == Format::kArmnn ? Format::kTosa : Format::kArmnn));
+      **rc::gen::suchThat(gen::Among(Writable()),
+                          [&](const Generation* other) { return other->format != source.format; });
   const StatedGraph graph = *gen::Graphs(source);
   const Result<Graph> there = Translate(Ok(Graph::Make(graph)), target);
   RC_TAG(there.has_value());
@@ -136,7 +141,7 @@ RC_GTEST_PROP(Reductions, AreWhatTheirFilesSay, ()) {
               Meaning(reduced.graph));
 }
 
-RC_GTEST_PROP(Evaluation, OfIntegersIsTheSameInBothFormats, ()) {
+RC_GTEST_PROP(Evaluation, OfIntegersIsTheSameInEveryFormat, ()) {
   const Sample sample =
       *rc::gen::suchThat(gen::EvaluableSamples(*Ok(FindGeneration("1.0"))), [](const Sample& each) {
         return std::ranges::all_of(each.graph.tensors, [](const Tensor& tensor) {
@@ -144,9 +149,11 @@ RC_GTEST_PROP(Evaluation, OfIntegersIsTheSameInBothFormats, ()) {
         });
       });
   const Graph tosa = Ok(Graph::Make(sample.graph));
-  const Generation& armnn = **gen::Among(Writable(Format::kArmnn));
-  RC_ASSERT(Evaluated(Loaded(Ok(Write(Ok(Translate(tosa, armnn)), armnn))), sample.inputs) ==
-            Evaluated(tosa, sample.inputs));
+  for (const Format format : {Format::kArmnn, Format::kTflite}) {
+    const Generation& other = **gen::Among(Writable(format));
+    RC_ASSERT(Evaluated(Loaded(Ok(Write(Ok(Translate(tosa, other)), other))), sample.inputs) ==
+              Evaluated(tosa, sample.inputs));
+  }
 }
 
 }  // namespace

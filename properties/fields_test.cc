@@ -39,6 +39,16 @@ void ChangeQuantization(Tensor& tensor, float by_scale, int32_t by_offset, uint3
   }
 }
 
+void ChangeOffsets(Tensor& tensor) {
+  const Quantization& old = tensor.quantization;
+  if (!old.axis() || old.scales().size() < 2) return;
+  std::vector<int32_t> offsets(old.scales().size());
+  for (size_t i = 0; i < offsets.size(); ++i) offsets[i] = old.OffsetAt(i);
+  offsets.back() ^= 1;
+  tensor.quantization =
+      Quantization::PerAxis({old.scales().begin(), old.scales().end()}, *old.axis(), offsets);
+}
+
 void ChangeData(StatedGraph& graph, TensorId id) {
   std::optional<Bytes>& data = graph.tensors[id].data;
   if (!data || data->empty()) return;
@@ -78,6 +88,8 @@ const std::map<std::string_view, Change> kTensorChanges{
     {"axis", OfTensor([](Tensor& t) { ChangeQuantization(t, 0, 0, 1); })},
     {"scales", OfTensor([](Tensor& t) { ChangeQuantization(t, 3, 0, 0); })},
     {"offset", OfTensor([](Tensor& t) { ChangeQuantization(t, 0, 1, 0); })},
+    {"offsets", OfTensor(ChangeOffsets)},
+    {"omitted", OfTensor([](Tensor& t) { t.omitted = !t.omitted; })},
     {"scale_type",
      OfTensor([](Tensor& t) { ChangeBlocks(t, [](BlockScales& b) { b.type = DataType::kF16; }); })},
     {"block_size", OfTensor([](Tensor& t) { ChangeBlocks(t, [](BlockScales& b) { ++b.size; }); })},

@@ -17,7 +17,8 @@ endfunction()
 
 tensorvet_add_tests(NAME conformance.core ADAPTER tensorvet serve TIMEOUT 120)
 tensorvet_program(past_bugs
-  SOURCES past_bugs/armnn_bugs.cc past_bugs/faulty_adapter.cc past_bugs/main.cc past_bugs/tosa_bugs.cc
+  SOURCES past_bugs/armnn_bugs.cc past_bugs/faulty_adapter.cc past_bugs/main.cc past_bugs/tflite_bugs.cc
+          past_bugs/tosa_bugs.cc
   LINK tensorvet_conformance)
 add_test(NAME conformance.past_bugs COMMAND past_bugs)
 set_tests_properties(conformance.past_bugs PROPERTIES LABELS conformance)
@@ -51,7 +52,7 @@ endif()
 
 tensorvet_python_has(has_pytest "pytest, numpy")
 foreach(name_and_label verdicts:unit models:unit outputs:unit cost:unit stored:golden empty_passes:conformance
-                       files:unit eval:unit docs:unit samples:golden runner:conformance peers:conformance
+                       files:unit eval:unit tflite:unit docs:unit samples:golden runner:conformance peers:conformance
                        claims:conformance own_models:conformance install:conformance)
   string(REPLACE ":" ";" name_and_label ${name_and_label})
   list(POP_FRONT name_and_label name label)

@@ -26,12 +26,12 @@ def edited(source, old, new, name="edited.json"):
 
 def test_check_gives_each_verdict_its_status(tensorvet, sources, division):
     Path("cut.armnn").write_bytes(division.read_bytes()[:100])
-    Path("model.tflite").write_bytes(b"\x1c\0\0\0TFL3" + bytes(32))
+    Path("model.onnx").write_bytes(b"\x08\x07\x12\x07pytorch")
     for path, verdict, status in [
         (division, "valid", 0),
         (sources / "armnn/faults.json", "invalid", 1),
         ("cut.armnn", "malformed", 1),
-        ("model.tflite", "unsupported", 2),
+        ("model.onnx", "unsupported", 2),
     ]:
         assert tensorvet.json("check", path, status=status)["files"][0]["verdict"] == verdict
     assert "truncated" in tensorvet("check", "cut.armnn", status=1)

@@ -13,6 +13,10 @@ FAULTY = {
     "armnn/models/kws_ref_model-20.08.armnn",
     "tosa/refmodel-2023-09-15-cf84bc9-variable_add.tosa",
     "tosa/serlib-2021-04-26-2364dcd-test.tosa",
+    "tflite/models/person_detect.tflite",
+    # LiteRT refuses the first of these, and aborts when it prepares the second.
+    "tflite/small/empty_data.tflite",
+    "tflite/models/blockwise_quantized.tflite",
 }
 # These two differ from FP16 graphs of 1.0 in nothing.
 AMBIGUOUS = {
@@ -75,7 +79,7 @@ def test_a_repaired_model_runs_and_differs_only_in_its_mended_constants(tensorve
 
 
 def test_damaged_copies_of_every_small_file_get_a_verdict(tensorvet, samples):
-    models = [*samples.glob("armnn/**/*.armnn"), *samples.glob("tosa/*.tosa")]
+    models = [*samples.glob("armnn/**/*.armnn"), *samples.glob("tosa/*.tosa"), *samples.glob("tflite/small/*.tflite")]
     small = [model for model in models if model.stat().st_size < 2500]
     assert len(small) > 60
     for model in small:
