@@ -65,7 +65,8 @@ void ReadField(const wire::Table& table, const FieldLayout& field, Attributes::S
   } else if (field.type == ValueType::kUnion) {
     const wire::Layout* held =
         field.enumeration->TableOf(table.Scalar<uint8_t>(field.tag_offset()));
-    if (held != nullptr) Attributes::Read(table.Child(field.offset), *held, survey);
+    const wire::Table child = table.Child(field.offset);
+    if (held != nullptr) Attributes::Read(child, *held, survey);
   } else {
     Attributes::Read(table.Child(field.offset), *field.table, survey);
   }

@@ -1,6 +1,7 @@
 // The rules that concern one tensor.
 #include <algorithm>
-#include <cmath>
+#include <bit>
+#include <cfloat>
 
 #include "lib/check.h"
 #include "tensorvet/format.h"
@@ -53,12 +54,17 @@ bool IsQuantizedIn(const FormatFacts& facts, const Tensor& tensor) {
   return tensor.quantization.is_stated() && FactsOf(*tensor.type).type_class == TypeClass::kInteger;
 }
 
+// The finite, positive floats are those with the bits from 1 up to those of the largest.
+constexpr auto kIsOddScale = [](float scale) {
+  return std::bit_cast<uint32_t>(scale) - 1 >= std::bit_cast<uint32_t>(FLT_MAX);
+};
+
 void CheckRange(const FormatFacts& facts, const Tensor& tensor, TensorId id, Findings& findings) {
   const auto scales = tensor.quantization.scales();
-  const auto odd =
-      std::ranges::find_if(scales, [](float scale) { return !std::isfinite(scale) || scale <= 0; });
-  if (odd != scales.end()) {
-    findings.AtTensor(Rule::kQuantizationRange, id, "the scale is {}", *odd);
+  // Counting has no early exit, so it is vectorized. A model has thousands of scales.
+  if (std::ranges::count_if(scales, kIsOddScale) > 0) {
+    findings.AtTensor(Rule::kQuantizationRange, id, "the scale is {}",
+                      *std::ranges::find_if(scales, kIsOddScale));
   }
   const IntegerRange range = RangeOf(*tensor.type);
   for (size_t i = 0; i < std::max<size_t>(tensor.quantization.offsets().size(), 1); ++i) {

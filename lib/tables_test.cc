@@ -19,7 +19,10 @@ TEST(DataType, IsFoundByItsNameAndHasTheWidthAndSignThatItsNameSays) {
     const size_t digits = facts.name.find_first_of("123456789");
     if (digits == std::string_view::npos) continue;
     EXPECT_EQ(facts.bits, std::stoi(std::string(facts.name.substr(digits)))) << facts.name;
-    EXPECT_EQ(facts.is_signed, facts.name[digits - 1] != 'u' && facts.type != kFp8Ue8M0)
+    // A complex number has no one sign bit.
+    const bool is_complex = facts.type_class == TypeClass::kComplex;
+    EXPECT_EQ(facts.is_signed,
+              facts.name[digits - 1] != 'u' && facts.type != kFp8Ue8M0 && !is_complex)
         << facts.name;
   }
   EXPECT_FALSE(FindType("f128"));

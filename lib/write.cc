@@ -103,9 +103,14 @@ Result<SharedBytes> Write(const Graph& graph, const Generation& generation) {
   return WriteWhole(graph.stated(), generation);
 }
 
-Result<SharedBytes> WriteAsStated(const StatedGraph& graph, const Generation& generation) {
-  if (IsWhole(graph)) return WriteWhole(graph, generation);
+Status RequireWhole(const StatedGraph& graph) {
+  if (IsWhole(graph)) return {};
   return Fail(ErrorKind::kUnsupported, "some of the graph's tensors or connections cannot be read");
+}
+
+Result<SharedBytes> WriteAsStated(const StatedGraph& graph, const Generation& generation) {
+  TV_TRY(RequireWhole(graph));
+  return WriteWhole(graph, generation);
 }
 
 }  // namespace tensorvet

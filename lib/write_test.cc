@@ -150,7 +150,7 @@ TEST(Write, RefusesAFilePastTheSizeOfAFlatBuffer) {
     });
   };
   // Each constant: its data, a node, a tensor, an operand, one size and one scale, and its names.
-  constexpr uint64_t kEach = (1 << 20) + 160 + 160 + 48 + 8 + 8 + 4;
+  constexpr uint64_t kEach = (1 << 20) + 160 + 160 + 48 + 12 + 12 + 4;
   constexpr uint64_t kBlock = 2 * 160 + 8;
   const auto refusal = [](uint64_t bound) {
     return FailsWith(ErrorKind::kUnsupported,

@@ -56,6 +56,11 @@ TEST(ShapeSpellings, ScalarOneElementAndUnrankedNeverMerge) {
       const Graph graph =
           Ok(Graph::Make(PassThroughGraph(source->format, {DataType::kI32, shape})));
       for (const Generation* target : Writable()) {
+        // An Output layer has a name of its own. In TFLite that takes a signature, which came in
+        // T4.
+        if (source->format == Format::kArmnn && target->format == Format::kTflite &&
+            target->name < "T4")
+          continue;
         const auto file = Translate(graph, *target).and_then([&](const Graph& moved) {
           return Write(moved, *target);
         });

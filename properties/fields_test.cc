@@ -1,6 +1,7 @@
 // Whatever says that two graphs are the same must notice a change in any one field.
 #include "tensorvet/fields.h"
 
+#include <climits>
 #include <functional>
 #include <map>
 
@@ -159,16 +160,18 @@ std::vector<std::string> WhoMisses(std::string_view id, const Sample& sample,
 struct Tally {
   std::map<std::string, int> changes;
   std::vector<std::string> misses;
+  int enough = INT_MAX;  // A field that has been changed so often is left alone.
 };
 
 void TryEachField(const Sample& sample, bool of_tensors, uint32_t item, Tally& tally) {
   const StatedGraph& graph = sample.graph;
   for (const FieldFacts& field : of_tensors ? TensorFields() : NodeFields()) {
     const std::string title = fmt::format("{} {}", of_tensors ? "tensor" : "node", field.id);
+    if (tally.changes[title] >= tally.enough) continue;
     StatedGraph changed = graph;
     // A field that has no entry in these tables fails the test here.
     (of_tensors ? kTensorChanges : kNodeChanges).at(field.id)(changed, item);
-    tally.changes.try_emplace(title);
+
     if (SameValue(field.value_of(graph, item), field.value_of(changed, item))) continue;
     ++tally.changes[title];
     for (const std::string& who : WhoMisses(field.id, sample, changed)) {
@@ -193,8 +196,9 @@ RC_GTEST_PROP(Fields, AChangeInAnyOneIsNoticedByAll, ()) {
 }
 
 TEST(Fields, EachIsReallyChangedInSomeGeneratedGraph) {
-  Tally tally;
+  Tally tally{.changes = {}, .misses = {}, .enough = 0};
   for (const Format format : kAllFormats) {
+    tally.enough += 20;
     for (uint64_t index = 0; index < 30; ++index) {
       const Purpose purpose = index < 25 ? Purpose::kValid : Purpose::kOperators;
       const Sample sample = SampleOf({&NewestOf(format), purpose, 1, index});

@@ -89,6 +89,12 @@ def test_diff_sees_each_part(tensorvet, sources, edited, name, old, new):
     assert differences(tensorvet, sources / f"tflite/{name}.json", other)
 
 
+def test_a_model_without_names_does_not_differ_from_itself(tensorvet, edited):
+    names = [(f'name: "{name}", ', "") for name in ("scalar", "unranked", "empty", "state")]
+    model = edited("tflite/shapes", *names)
+    assert tensorvet("diff", model, model) == "0 differences\n"
+
+
 @pytest.mark.parametrize("other", ["armnn", "tosa"])
 def test_an_integer_division_crosses_and_comes_back(tensorvet, sources, other):
     model = sources / "tflite/integer-division.json"
@@ -151,12 +157,18 @@ def test_repair_mends_the_axis_of_a_vector(tensorvet, edited):
 def test_the_small_samples_evaluate_as_an_independent_program_expects(tensorvet, samples):
     expected = json.loads((samples / "tflite/small/expected.json").read_text())
     del expected["empty_data"]  # LiteRT refuses it.
+    del expected["unranked"]  # No tensor of it has the flag has_rank, so all are scalars.
     assert len(expected) > 30
     for name, sample in expected.items():
         inputs = []
         for position, given in enumerate(sample["feed"]):
-            np.save(f"{position}.npy", np.array(given["values"], given["type"]).reshape(given["shape"]))
+            np.save(
+                f"{position}.npy", np.array(given["values"], given["type"]).reshape(given["shape"])
+            )
             inputs += ["-i", f"#{position}={position}.npy"]
         model = samples / f"tflite/small/{name}.tflite"
         (output,) = tensorvet.json("eval", model, *inputs)["outputs"]
-        assert (output["shape"], output["values"]) == (sample["want"]["shape"], sample["want"]["values"]), name
+        assert (output["shape"], output["values"]) == (
+            sample["want"]["shape"],
+            sample["want"]["values"],
+        ), name

@@ -8,10 +8,15 @@
 namespace tensorvet {
 namespace {
 
-bool NamesASpelling(const Suspect& suspect, Format format) {
+bool NamesASpelling(const Traits& traits, Format format) {
   const std::span<const Spelling* const> spellings = CasesOf(format).facts().spellings;
   return std::ranges::any_of(
-      spellings, [&](const Spelling* spelling) { return suspect.traits.contains(spelling->name); });
+      spellings, [&](const Spelling* spelling) { return traits.contains(spelling->name); });
+}
+
+// A wrong field names its own rule.
+bool IsUnexplained(const Failure& failure) {
+  return !failure.rule && failure.kind != FailureKind::kWrong;
 }
 
 }  // namespace
@@ -59,12 +64,13 @@ const Suspect* Diagnosis::SuspectIn(const Case& test, const Sample& sample) {
 
 void Diagnosis::FileByCause(const Case& test, const Traits& traits,
                             std::vector<Failure>& failures) {
+  // Finding the suspects builds every case that the run left out.
+  if (std::ranges::none_of(failures, IsUnexplained) && !NamesASpelling(traits, test.format)) return;
   for (const Suspect& suspect : SuspectsOf(test.format)) {
     if (!suspect.IsIn(traits)) continue;
     for (Failure& failure : failures) {
-      // A wrong field names its own rule, unless it takes a certain spelling to go wrong.
-      const bool is_unexplained = !failure.rule && failure.kind != FailureKind::kWrong;
-      if (is_unexplained || NamesASpelling(suspect, test.format)) {
+      // What goes wrong only in a certain spelling is that spelling's fault.
+      if (IsUnexplained(failure) || NamesASpelling(suspect.traits, test.format)) {
         failure.rule = suspect.RuleFor(test.rule);
       }
     }

@@ -184,6 +184,8 @@ bool DividesAFloat16Quotient(const StatedGraph& graph) {
 // itself, and find more or fewer than the file states. `shown` and `actual` are interfaces.
 void AllowInferredSizes(const StatedGraph& whole, const StatedGraph& shown, StatedGraph& actual) {
   const std::vector<NodeId> producers = whole.Producers();
+  const bool has_unknown_size = !std::ranges::all_of(
+      whole.tensors, [](const Tensor& tensor) { return tensor.shape->is_static(); });
   // Each node of an interface has the tensor of its own number.
   for (const auto [output, ours, theirs] :
        std::views::zip(whole.Bound(NodeKind::kOutput), shown.Bound(NodeKind::kOutput),
@@ -192,8 +194,7 @@ void AllowInferredSizes(const StatedGraph& whole, const StatedGraph& shown, Stat
     const Shape& stated = *shown.tensors[ours].shape;
     std::optional<Shape>& found = actual.tensors[theirs].shape;
     const bool is_computed = producer != kNoId && whole.nodes[producer].inputs.count > 0;
-    if (is_computed && !stated.is_static() && found && found->CompatibleWith(stated))
-      found = stated;
+    if (is_computed && has_unknown_size && found && found->CompatibleWith(stated)) found = stated;
   }
 }
 

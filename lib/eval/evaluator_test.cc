@@ -106,14 +106,14 @@ TEST(Evaluator, RefusesPerAxisOperandsAndHugeOffsetsByName) {
   };
   const std::vector<Shape> shapes{{2}, {2}};
   const TensorInfo per_axis = with(Quantization::PerAxis({1, 2}, 0));
-  EXPECT_THAT(
-      OneDivision(Format::kArmnn, per_axis, plain, plain, shapes),
-      FailsWith(ErrorKind::kUnsupported,
-                "tensor \"a:0\" (layer 0) has per-axis scales, for which division is not defined"));
-  EXPECT_THAT(
-      OneDivision(Format::kArmnn, plain, per_axis, plain, shapes),
-      FailsWith(ErrorKind::kUnsupported,
-                "tensor \"b:0\" (layer 1) has per-axis scales, for which division is not defined"));
+  EXPECT_THAT(OneDivision(Format::kArmnn, per_axis, plain, plain, shapes),
+              FailsWith(ErrorKind::kUnsupported,
+                        "tensor \"a:0\" (layer 0) has per-axis or block scales, for which division "
+                        "is not defined"));
+  EXPECT_THAT(OneDivision(Format::kArmnn, plain, per_axis, plain, shapes),
+              FailsWith(ErrorKind::kUnsupported,
+                        "tensor \"b:0\" (layer 1) has per-axis or block scales, for which division "
+                        "is not defined"));
   for (const int32_t limit : {1 << 23, -(1 << 23)}) {
     EXPECT_TRUE(
         OneDivision(Format::kArmnn, plain, plain, with(Quantization::PerTensor(1, limit)), shapes));

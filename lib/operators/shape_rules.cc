@@ -17,9 +17,13 @@ void BroadcastInputs(Site& site, bool pads_ranks) {
   Shape result;
   for (const Port& port : site.inputs()) {
     if (port.pattern->has_rank) continue;
-    std::optional<Shape> joined = port.shape;
-    if (previous != nullptr) joined = Broadcast(result, port.shape);
-    const bool ranks_differ = previous != nullptr && result.ranked() && port.shape.ranked() &&
+    if (previous == nullptr) result = port.shape;
+    if (previous == nullptr || result == port.shape) {
+      previous = &port;
+      continue;
+    }
+    const std::optional<Shape> joined = Broadcast(result, port.shape);
+    const bool ranks_differ = result.ranked() && port.shape.ranked() &&
                               StoredRank(site, result) != StoredRank(site, port.shape);
     if (!joined || (ranks_differ && !pads_ranks)) {
       return site.Report(Rule::kOperatorShapes, "{} has shape {}, which {} {} of {}", port.name(),

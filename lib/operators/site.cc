@@ -15,6 +15,13 @@ namespace {
 constexpr int64_t kMaxListLength = 64;
 
 // Unknown for a symbol.
+// Symbols have a letter or two, and a call of memcmp for each would take a fifth of a check.
+auto IsOfSymbol(std::string_view symbol) {
+  return [symbol](const auto& binding) {
+    return std::ranges::equal(binding.symbol, symbol, [](char a, char b) { return a == b; });
+  };
+}
+
 Size NumberIn(std::string_view dim) {
   int64_t number = 0;
   if (std::from_chars(dim.data(), dim.data() + dim.size(), number).ec != std::errc()) return {};
@@ -139,7 +146,7 @@ void Site::MatchSize(const Port& port, const OperandPattern& pattern, size_t axi
     return Report(Rule::kOperatorShapes, "{} has shape {}, but must have [{}]", port.name(),
                   port.shape.ToString(), fmt::join(pattern.dims, ","));
   }
-  const auto bound = std::ranges::find(bindings_, dim, &Binding::symbol);
+  const auto bound = std::ranges::find_if(bindings_, IsOfSymbol(dim));
   if (bound == bindings_.end()) return bindings_.push_back({dim, size, &port});
   if (!Differ(size, bound->size)) return;
   std::string origin;
@@ -164,6 +171,7 @@ Shape Site::ShapeByPattern(const OperandPattern& pattern) {
   if (!pattern.shape_symbol.empty()) return same_shape_;
   if (!pattern.has_rank) return Shape::Unranked();
   Sizes sizes;
+  sizes.reserve(pattern.dims.size());
   for (const std::string_view dim : pattern.dims) {
     const Size number = NumberIn(dim);
     sizes.push_back(number.known() ? number : Symbol(dim));
@@ -203,7 +211,7 @@ const Port* Site::Find(std::string_view name) const {
 }
 
 Size Site::Symbol(std::string_view name) const {
-  const auto bound = std::ranges::find(bindings_, name, &Binding::symbol);
+  const auto bound = std::ranges::find_if(bindings_, IsOfSymbol(name));
   if (bound == bindings_.end()) return {};
   return bound->size;
 }

@@ -110,10 +110,11 @@ void ReadTrailer(DecodeState& state) {
     state.AddExtra({.kind = &extra::kArchive, .bytes = state.graph.Keep(ArchiveAt(*archive, 0))});
     trailer = trailer.first(trailer.size() - archive->size());
   }
-  // Writers pad with zeros, and old ones leave a small table behind that nothing refers to. Parts that have not been read may lie there too, and are reported
-  // already.
+  // Writers pad with zeros, and old ones leave a small table behind that nothing refers to. Parts
+  // that have not been read may lie there too, and are reported already.
   constexpr size_t kLeastData = 16;
-  const bool is_padding = trailer.size() < kLeastData || std::ranges::count(trailer, 0) == std::ssize(trailer);
+  const bool is_padding =
+      trailer.size() < kLeastData || std::ranges::count(trailer, 0) == std::ssize(trailer);
   if (is_padding || state.has_other_fields || !state.violations.empty()) return;
   state.graph.unmodelled.push_back(fmt::format(
       "the file has {} after the model that are no ZIP archive", Counted(trailer.size(), "byte")));

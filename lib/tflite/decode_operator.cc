@@ -77,13 +77,15 @@ void ReadOptions(DecodeState& state, const OperatorFacts& facts, const wire::Tab
   if (facts.options != nullptr) state.graph.nodes[id].attributes = Attributes(*facts.options);
   for (const OptionsUnion& each : OptionsUnions()) {
     const auto tag = table.Scalar<uint8_t>(each.tag);
+    // Verifiers check this offset whatever the tag is.
+    const wire::Table options = table.Child(each.table);
     if (tag == 0) continue;
     if (each.tag == Stored::VT_BUILTIN_OPTIONS_2_TYPE) state.Needs(kT6);
     const wire::Layout* layout = each.members->TableOf(tag);
     if (layout == nullptr) {
       state.findings.AtNode(Rule::kEnumKnown, id,
                             "its options have the tag {}, which TFLite does not define", tag);
-    } else if (const wire::Table options = table.Child(each.table)) {
+    } else if (options) {
       ReadOptions(state, facts, options, *layout, id);
     }
   }

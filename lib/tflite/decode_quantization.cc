@@ -109,6 +109,8 @@ void DecodeQuantization(DecodeState& state, const wire::Table& table, Bytes size
   state.AddNumbers(extra::kMin, DataType::kF32, table.Vector(Stored::VT_MIN, 4).value_or(Bytes()));
   state.AddNumbers(extra::kMax, DataType::kF32, table.Vector(Stored::VT_MAX, 4).value_or(Bytes()));
   state.NoteOtherFields(table, Stored::VT_QUANTIZED_DIMENSION);
+  // Verifiers check this offset whatever the tag is.
+  const wire::Table details = table.Child(Stored::VT_DETAILS);
   const auto tag = table.Scalar<uint8_t>(Stored::VT_DETAILS_TYPE);
   if (tag > fbs::QuantizationDetails_MAX) {
     return state.findings.AtTensor(Rule::kEnumKnown, id,
@@ -119,11 +121,10 @@ void DecodeQuantization(DecodeState& state, const wire::Table& table, Bytes size
     return;
   }
   if (tag == fbs::QuantizationDetails_CustomQuantization) {
-    const wire::Table custom = table.Child(Stored::VT_DETAILS);
     state.AddExtra(
         {.kind = &extra::kCustomQuantization,
-         .bytes = custom.Vector(fbs::CustomQuantization::VT_CUSTOM, 1).value_or(Bytes())});
-    state.NoteOtherFields(custom, fbs::CustomQuantization::VT_CUSTOM);
+         .bytes = details.Vector(fbs::CustomQuantization::VT_CUSTOM, 1).value_or(Bytes())});
+    state.NoteOtherFields(details, fbs::CustomQuantization::VT_CUSTOM);
   }
   state.graph.tensors[id].quantization = AffineOf(state, table, sizes, id);
 }
@@ -147,6 +148,8 @@ void DecodeDetails(DecodeState& state, const wire::Table& table, TensorId id) {
   for (const Extra& earlier : tensor.extras) state.AddExtra(earlier);
   const std::span<const Link> links = state.graph.KeepList(LinksOf(state, details, id));
   if (!links.empty()) state.AddExtra({.kind = &kind, .links = links});
+  // Its users are then not blamed as well.
+  if (links.empty()) tensor.quantization = Quantization().Explicit();
   const Bytes axes = details.Vector(Blockwise::VT_BLOCK_SHAPE, 4).value_or(Bytes());
   const auto block_size = details.Scalar<int32_t>(Blockwise::VT_BLOCK_SIZE);
   CheckAxes(state, is_blockwise, axes, block_size, id);

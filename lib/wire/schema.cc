@@ -142,7 +142,11 @@ class Schema::Loader {
     }
     if (const auto since = Find(stored.attributes(), "since")) field.since = OrderOf(*since);
     if (const auto holds = Find(stored.attributes(), "holds")) {
-      field.holds = *holds == "f32" ? Holds::kFloat32 : Holds::kOperandValue;
+      static const std::map<std::string_view, Holds> meanings{{"operand", Holds::kOperandValue},
+                                                              {"f32", Holds::kFloat32},
+                                                              {"name", Holds::kName},
+                                                              {"operator", Holds::kOperatorName}};
+      field.holds = meanings.at(*holds);
     }
     field.old_name = Find(stored.attributes(), "was").value_or("");
     field.locates_outside_data = Find(stored.attributes(), "outside_data").has_value();

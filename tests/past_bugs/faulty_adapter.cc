@@ -18,6 +18,8 @@ const Generation& GenerationOf(const kit::Request& request) {
 void Edit(kit::Blob& file, const Generation& generation, const FileEdit& edit) {
   if (!edit) return;
   const FormatModule& module = ModuleOf(generation.format);
+  // Compiling would add the identifier, and so mend the file.
+  if (!module.facts().writers_omit_identifier && !FormatIdentifiedIn(file)) return;
   const wire::Schema& schema = module.SchemaOf(generation);
   const Result<std::string> text = json::Print(file, schema);
   const SharedBytes shared = Share(file);

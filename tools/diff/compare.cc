@@ -154,14 +154,18 @@ class Comparer {
     is_paired_in_second_[y] = true;
   }
 
-  // Pairs the free tensors that have names of their own, or only the variables among them.
+  // Pairs the free tensors that have names of their own, or only the variables whose names tell
+  // them apart.
   void PairByName(bool only_variables) {
     using Key = std::pair<uint32_t, std::string_view>;
     std::multimap<Key, TensorId> free_tensors;
+    std::map<Key, size_t> uses;
+    for (TensorId id = 0; only_variables && id < b_.tensors.size(); ++id)
+      ++uses[{b_.tensors[id].block, b_.tensors[id].name}];
     for (TensorId id = 0; id < b_.tensors.size(); ++id) {
       const Tensor& tensor = b_.tensors[id];
       if (is_paired_in_second_[id] || tensor.owner != kNoId) continue;
-      if (tensor.variable || !only_variables)
+      if (!only_variables || (tensor.variable && uses[{tensor.block, tensor.name}] == 1))
         free_tensors.insert({{tensor.block, tensor.name}, id});
     }
     for (TensorId id = 0; id < a_.tensors.size() && !free_tensors.empty(); ++id) {
@@ -177,7 +181,7 @@ class Comparer {
 
   void PairTensors() {
     // A variable is the same one whichever node writes it.
-    PairByName(true);
+    if (std::ranges::any_of(b_.tensors, &Tensor::variable)) PairByName(true);
     for (NodeId id = 0; id < a_.nodes.size(); ++id) {
       if (partners_[id] == kNoId) continue;
       const auto x = a_.OutputsOf(a_.nodes[id]);

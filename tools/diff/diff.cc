@@ -10,6 +10,14 @@
 namespace tensorvet {
 namespace {
 
+// Each format has its own text for having no source location.
+StatedGraph WithoutEmptyLocations(StatedGraph graph) {
+  for (Node& node : graph.nodes) {
+    if (node.name == FactsOf(graph.format).no_location) node.name = {};
+  }
+  return graph;
+}
+
 // `graph` respelt to be like `other`, if it needs that.
 std::optional<StatedGraph> MadeAlike(const StatedGraph& graph, const StatedGraph& other) {
   // Names can move from tensors to layers without adding any node.
@@ -18,7 +26,7 @@ std::optional<StatedGraph> MadeAlike(const StatedGraph& graph, const StatedGraph
   const bool is_converted =
       FactsOf(graph.format).is_converter_input && graph.format != other.format;
   if (moves_names || is_converted) return Respell(graph, NewestOf(other.format));
-  if (graph.format != other.format) return std::nullopt;
+  if (graph.format != other.format) return WithoutEmptyLocations(graph);
   return ModuleOf(graph.format).SpeltLike(graph, other);
 }
 

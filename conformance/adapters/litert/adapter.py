@@ -1,7 +1,7 @@
 """Google's LiteRT under test, through its Python package ai-edge-litert.
 
 Run it with the kit on the path: PYTHONPATH=conformance/kit/python python adapter.py [WAY]
-WAY is one of: reference (the reference kernels), xnnpack (the default ones), compiled (CompiledModel).
+WAY is reference (the reference kernels), xnnpack (the default ones) or compiled (CompiledModel).
 """
 
 import math
@@ -90,6 +90,7 @@ if __name__ == "__main__":
         claim = TFLITE | {"types": ["f32", "f16", "i32", "i8", "u8", "i4"]}
         serve(name, [claim], forks=True, tags=[WAY], evaluate=evaluate_compiled)
     elif WAY in RESOLVERS:
-        serve(name, [TFLITE], forks=True, tags=[WAY], read=read, prepare=prepare, evaluate=evaluate)
+        tags = [WAY, "interpreter"]
+        serve(name, [TFLITE], forks=True, tags=tags, read=read, prepare=prepare, evaluate=evaluate)
     else:
         sys.exit(f"There is no way {WAY!r}; name reference, xnnpack or compiled.")

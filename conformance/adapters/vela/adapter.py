@@ -19,7 +19,7 @@ U85 = ["--accelerator-config", "ethos-u85-256"]
 LEGACY = ["--accelerator-config", "ethos-u55-128", "--debug-force-legacy-core"]
 
 # The integer profile of TOSA 1.0, with the extension for 16 bits.
-TOSA = {
+TOSA: Message = {
     "format": "tosa",
     "generations": ["1.0"],
     "types": ["bool", "i8", "i16", "i32", "i48", "shape"],
@@ -29,7 +29,7 @@ TOSA = {
     "shows": "nothing",
 }
 # It leaves to the CPU whatever the NPU lacks, so it has no reason to refuse an operator or a type.
-TFLITE = {
+TFLITE: Message = {
     "format": "tflite",
     "generation": "T7",
     "operators": ["*"],
@@ -46,6 +46,9 @@ def read(request: Message) -> None:
     try:
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             status = vela.main([*OPTIONS, "--output-dir", SCRATCH, str(model)])
+    except SystemExit as ending:
+        # Its older core ends so after a clean error.
+        status = ending.code
     except RuntimeError as error:
         # A message's first line tells causes apart. Vela's is always the same, and its last line
         # says which demand is not met.

@@ -271,7 +271,8 @@ void AddFaults(std::vector<Fault>& faults) {
   Excuse(faults, "a runtime can run the model without the faulty part",
          {"short", "long", "other-size", "minus-2", "no-key", "subgraph-past-the-end",
           "tensor-past-the-end", "buffer-past-the-end"});
-  Excuse(faults, "a runtime may leave external buffers to its caller", {"no-external-file", "unknown-external-id"});
+  Excuse(faults, "a runtime may leave external buffers to its caller",
+         {"no-external-file", "unknown-external-id"});
   for (Fault& fault : faults) {
     if (fault.name.contains("result-"))
       fault.excuse = "LiteRT's kernels replace the stated shape and type of a result";

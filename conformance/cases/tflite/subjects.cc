@@ -3,6 +3,7 @@
 
 #include "conformance/cases/operators/cases.h"
 #include "conformance/cases/tflite/graphs.h"
+#include "conformance/cases/tflite/spellings.h"
 #include "lib/tflite/extra_kinds.h"
 #include "tensorvet/wording.h"
 
@@ -91,6 +92,16 @@ void AddConstants(SubjectList& list) {
   AddExcused(list, kConstantBuffer, "external", ExternalGraph(),
              "the file that holds its constant is not sent");
   list.Fixed(kVariableKept, "divisor", VariableGraph());
+
+  // Spellings are otherwise only read. A rewriter has to move this data, and may lose it.
+  list.Add(kConstantData, "divisor-after-the-buffer", [](const Generation& generation) {
+    if (!generation.Has(kOutsideData)) return Sample{&generation};
+    GraphBuilder g(Format::kTflite);
+    const TensorId a = g.Input("a", kFloats);
+    g.Output("",
+             g.Division("x", a, g.Constant("outside", kFloats, SomeValues(kF32, 6, 0)), kFloats));
+    return Sample{&generation, g.Finish(), {&spelling::kOutsideData}};
+  });
 }
 
 void AddOperators(SubjectList& list) {

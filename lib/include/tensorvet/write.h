@@ -15,8 +15,11 @@ std::vector<std::string> Losses(const StatedGraph& graph, const Generation& gene
 // Fails with the list of Losses(), if there are any.
 [[nodiscard]] Result<SharedBytes> Write(const Graph& graph, const Generation& generation);
 
-// The same for a graph that may break rules, as long as its tensors and connections can be read.
-// The file breaks those rules too, unless they concern only the spelling of the old one.
+// Fails unless every tensor and connection of `graph` can be read.
+[[nodiscard]] Status RequireWhole(const StatedGraph& graph);
+
+// Like Write(), for a graph that may break rules, as long as its tensors and connections can be
+// read. The file breaks those rules too, unless they concern only the spelling of the old one.
 [[nodiscard]] Result<SharedBytes> WriteAsStated(const StatedGraph& graph,
                                                 const Generation& generation);
 

@@ -19,13 +19,18 @@ void CheckBiasScales(Site& site, const Quantization& weights, const Quantization
   if (input_scales.empty() || !site.Spend(bias_scales.size())) return;
   // Converters multiply in binary64, and then round.
   constexpr float kTolerance = 1e-5F;
-  for (size_t i = 0; i < bias_scales.size(); ++i) {
-    const float product = input_scales[0] * weight_scales[i];
-    if (!(std::abs(bias_scales[i] - product) > kTolerance * product)) continue;
-    return site.Report(Rule::kOperatorInt8,
-                       "bias has the scale {}, but those of input and weights give {}",
-                       bias_scales[i], product);
-  }
+  const auto product = [&](size_t i) { return input_scales[0] * weight_scales[i]; };
+  const auto is_off = [&](size_t i) {
+    return std::abs(bias_scales[i] - product(i)) > kTolerance * product(i);
+  };
+  // Counting has no early exit, so it is vectorized.
+  uint32_t off = 0;
+  for (size_t i = 0; i < bias_scales.size(); ++i) off += is_off(i) ? 1 : 0;
+  if (off == 0) return;
+  size_t first = 0;
+  while (!is_off(first)) ++first;
+  site.Report(Rule::kOperatorInt8, "bias has the scale {}, but those of input and weights give {}",
+              bias_scales[first], product(first));
 }
 
 }  // namespace

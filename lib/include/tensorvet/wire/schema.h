@@ -45,11 +45,13 @@ enum class ValueType : uint8_t {
   kUnion
 };
 
-// What a vector of bytes stands for.
+// What a string or a vector of bytes stands for.
 enum class Holds : uint8_t {
   kBytes,
   kOperandValue,  // One value of the type of its node's first operand, with any padding.
   kFloat32,       // One binary32, with any padding.
+  kName,          // What a user calls a block or a variable.
+  kOperatorName,  // Which operator this is.
 };
 
 struct FieldLayout {
@@ -95,10 +97,10 @@ struct Layout {
 //   (opaque) on a table sets Layout::is_opaque.
 //   (since: "21.05") on a field sets FieldLayout::since. On an enum, (since: "A 20.05, B 24.11")
 //   gives the generation of A and the members after it, and then that of B and those after it.
-//   (was: "NAME") and (holds: "operand" or "f32") on a field set its old_name and holds.
-//   (outside_data) on a field sets FieldLayout::locates_outside_data.
-//   (numbering: "NAME") on a number makes it an enum, and on a table a union, whose members depend
-//   on the generation. The format fills them in through Numbering().
+//   (was: "NAME") and (holds: "operand", "f32", "name" or "operator") on a field set its old_name
+//   and holds. (outside_data) on a field sets FieldLayout::locates_outside_data. (numbering:
+//   "NAME") on a number makes it an enum, and on a table a union, whose members depend on the
+//   generation. The format fills them in through Numbering().
 class Schema {
  public:
   // `binary` is a schema as flatc embeds it. It must be static, since the names are views into it.
