@@ -24,8 +24,7 @@ class ConvertCommand : public Command {
     TV_TRY(ProtectInput(input_, output_, overwrite_));
     TV_LET(model, LoadModel(Path(input_), generation));
     TV_LET(target, Target(model.readings.front().stated().format));
-    const Encoding encoding =
-        json_ || ExtensionOf(output_) == ".json" ? Encoding::kJson : Encoding::kBinary;
+    const Encoding encoding = json_ ? Encoding::kJson : EncodingFor(output_);
     TV_LET(bytes, Convert(model, target, encoding).transform_error([this](Error error) {
       return InFile(input_, std::move(error));
     }));

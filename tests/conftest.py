@@ -44,6 +44,9 @@ class Program:
     def json(self, *arguments, status=0):
         return json.loads(self.run(*arguments, "--json", status=status).stdout)
 
+    def start(self, *arguments, **options):
+        return subprocess.Popen([self.path, *arguments], **options)
+
     def run(self, *arguments, status=0, **options):
         done = subprocess.run([self.path, *arguments], capture_output=True, text=True, **options)
         allowed = status if isinstance(status, tuple) else (status,)

@@ -82,6 +82,15 @@ Result<SharedBytes> Encode(SharedBytes buffer, const Generation& generation, Enc
   return SharedBytes{AsBytes(*owner), owner};
 }
 
+Encoding EncodingFor(const Path& path) {
+  return ExtensionOf(path) == ".json" ? Encoding::kJson : Encoding::kBinary;
+}
+
+Status Save(const Reading& reading, const Path& path) {
+  TV_LET(file, Encode(BufferOf(reading), reading.generation(), EncodingFor(path)));
+  return WriteFile(path, file.view);
+}
+
 Result<SharedBytes> Convert(const Model& model, const Generation* target, Encoding encoding) {
   TV_LET(reading, model.OnlyReading());
   TV_LET(graph, reading.graph());

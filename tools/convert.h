@@ -17,6 +17,12 @@ namespace tensorvet {
 [[nodiscard]] Result<SharedBytes> Encode(SharedBytes buffer, const Generation& generation,
                                          Encoding encoding);
 
+// JSON if the name of `path` ends in .json.
+Encoding EncodingFor(const Path& path);
+
+// Writes the file of `reading` to `path`, in the encoding that its name asks for.
+[[nodiscard]] Status Save(const Reading& reading, const Path& path);
+
 // The FlatBuffer that `reading` views.
 SharedBytes BufferOf(const Reading& reading);
 
