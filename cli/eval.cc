@@ -51,9 +51,10 @@ class Eval : public Command {
     TV_LET(mismatches, Compare(graph, outputs));
     if (!folder_.empty()) TV_TRY(Save(outputs));
     Show(outputs);
-    for (const std::string& mismatch : mismatches)
-      std::fputs(mismatch.c_str(), json_ ? stderr : stdout);
-    for (const std::string& line : not_compared_) std::fputs(line.c_str(), json_ ? stderr : stdout);
+    // Nothing may follow the JSON.
+    if (json_) MakeRoomFor(kStandardStream);
+    for (const std::string& mismatch : mismatches) Print(mismatch);
+    for (const std::string& line : not_compared_) Print(line);
     if (!mismatches.empty()) return kFinding;
     if (some_expectation_is_void_) return kNotDone;
     if (saved_undefined_) return kFinding;
@@ -117,11 +118,24 @@ class Eval : public Command {
 
   Status Save(std::span<const EvaluatedOutput> outputs) {
     TV_LET(files, PlanOutputFiles(outputs, folder_));
+    if (folder_ == kStandardStream) return SaveToStandardOutput(files);
     for (const OutputFile& file : files.written) saved_.push_back(file.path);
     TV_TRY(ProtectInputs(saved_));
     TV_TRY(ProtectInputs(files.stale));
     saved_undefined_ = files.written.size() > outputs.size();
     return SaveOutputFiles(files, folder_);
+  }
+
+  static Status SaveToStandardOutput(const OutputFiles& files) {
+    if (files.written.size() != 1) {
+      return Fail(ErrorKind::kUsage,
+                  "standard output takes one array, but there are {}, counting any masks of "
+                  "undefined elements; name a folder",
+                  files.written.size());
+    }
+    MakeRoomFor(kStandardStream);
+    const NpyArray& array = files.written[0].array;
+    return WriteFile(kStandardStream, AsBytes(NpyHeader(array)), array.data.view);
   }
 
   void Show(std::span<const EvaluatedOutput> outputs) const {

@@ -22,6 +22,7 @@ class RepairCommand : public Command {
     TV_LET(model, LoadModel(Path(input_), generation));
     TV_LET(repaired, Repair(model).transform_error(
                          [this](Error error) { return InFile(input_, std::move(error)); }));
+    MakeRoomFor(output_);
     TV_TRY(WriteFile(output_, repaired.file.view));
     for (const std::string& change : repaired.changes) Print(fmt::format("mended: {}\n", change));
     for (const Violation& violation : repaired.left)

@@ -84,12 +84,18 @@ def test_an_expected_value_is_exact_unless_a_tolerance_is_given(tensorvet, model
         ("c=1,2", ['"c"', '"a" (#0), "b" (#1)']),
         ("a=1,2,3", ["[2] needs 2", "3 were given"]),
         ("a=1,256", ['"256"', "0 to 255"]),
-        ("a=wide.npy", ["uint8", "float64"]),
+        ("a=wide.npy", ["uint8", "float64", "element 1 is 0.5"]),
+        ("a=1,2.5", ['"2.5"', "an integer"]),
+        ("a=1,,2", ["a comma follows no value"]),
+        ("a=[1,2", ["brackets"]),
+        ("a=[[1],2]", ["brackets"]),
+        ("a=[[1],[]]", ["rows differ"]),
+        ("a=[[1],[2]]", ["shape [2]", "give [2,1]"]),
         ("a=long.npy", ["[2]", "[3]"]),
     ],
 )
 def test_a_wrong_input_gets_a_message_with_both_sides(tensorvet, model, given, sides):
-    np.save("wide.npy", np.ones(2))
+    np.save("wide.npy", np.array([1, 0.5]))
     np.save("long.npy", np.ones(3, np.uint8))
     path = model("QAsymmU8", "dimensions: [2]")
     output = tensorvet("eval", path, "-i", given, "-i", "b=1,1", status=2)
@@ -114,3 +120,39 @@ def test_an_output_does_not_replace_an_input(tensorvet, model):
 def test_tosa_divides_floats_in_two_steps(tensorvet, sources):
     quotients = values(tensorvet, sources / "tosa/float-division.json", "41,1", "41,4")
     assert quotients == [float(np.float32(41) * (np.float32(1) / np.float32(41))), 0.25]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["8 6 4 2", "[[8, 6], [4, 2]]", "[[8. 6.]\n [4. 2.]]", "(8.0, 6e0, +4, 2,)", "[8,6],[4,2]"],
+)
+def test_values_are_taken_as_people_type_them(tensorvet, model, typed):
+    assert values(tensorvet, model("Signed32", "dimensions: [2, 2]"), typed, "2,2,2,2") == [
+        4,
+        3,
+        2,
+        1,
+    ]
+
+
+def test_brackets_settle_a_shape_that_the_model_leaves_open(tensorvet, model):
+    assert values(tensorvet, model("Signed32"), "[[8],[4]]", "[2,4]") == [4, 2, 2, 1]
+
+
+def test_numpys_default_types_are_taken_where_the_values_fit_exactly(tensorvet, model):
+    np.save("a.npy", np.array([2**24, -6]))
+    np.save("b.npy", np.array([2.0, 3.0]))
+    np.save("odd.npy", np.array([2**24 + 1, 2**31]))
+    for data_type, unfit in [("Signed32", "element 1"), ("Float32", "element 0")]:
+        assert values(tensorvet, model(data_type), "a.npy", "b.npy") == [2**23, -2]
+        assert unfit in tensorvet("eval", "model.json", "-i", "a=odd.npy", "-i", "b=1", status=2)
+
+
+def test_a_dash_stands_for_standard_input_and_output(tensorvet, model):
+    arguments = ["eval", model("Signed32"), "-i", "a=-", "-i", "b=2"]
+    assert "= 4, 3" in tensorvet(*arguments, input="8\r\n6\r\n")
+    np.save("a.npy", np.int32([8, 6]))
+    with open("a.npy") as source, open("out.npy", "w") as sink:
+        assert tensorvet.start(*arguments, "-o", "-", stdin=source, stdout=sink).wait() == 0
+    assert np.load("out.npy").tolist() == [4, 3]
+    assert "-: valid" in tensorvet("check", "-", input=Path("model.json").read_text())

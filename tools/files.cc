@@ -79,6 +79,7 @@ struct Destination {
 // Follows one link at a time, since the last link of /dev/stdout leads on to a file that the shell
 // may have opened for appending.
 Result<Destination> DestinationOf(const Path& given) {
+  if (given == kStandardStream) return Destination{"/dev/stdout", STDOUT_FILENO};
   namespace fs = std::filesystem;
   constexpr int kMaxLinks = 40;  // Linux's own limit.
   std::error_code error;
@@ -124,7 +125,8 @@ FileHandle OpenStream(const Destination& destination) {
 }  // namespace
 
 Result<SharedBytes> ReadFile(const Path& path) {
-  const FileHandle file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const FileHandle file(path == kStandardStream ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                                : open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status{};
   if (!file || fstat(file.get(), &status) != 0) return SystemError("read", path);
   // An empty file cannot be mapped, and those in /proc only claim to be empty.
@@ -150,6 +152,11 @@ Status WriteFile(const Path& path, Bytes bytes, Bytes rest) {
   const FileHandle stream = OpenStream(destination);
   if (stream && WriteAll(stream.get(), bytes) && WriteAll(stream.get(), rest)) return {};
   return SystemError("write", path);
+}
+
+bool IsStandardOutput(const Path& path) {
+  const Result<Destination> destination = DestinationOf(path);
+  return destination && destination->open_file == STDOUT_FILENO;
 }
 
 Status RequireWritable(const Path& path) {

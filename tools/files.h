@@ -12,6 +12,9 @@ namespace tensorvet {
 
 using Path = std::filesystem::path;
 
+// As a path, it stands for standard input or standard output.
+inline constexpr std::string_view kStandardStream = "-";
+
 // Maps a regular file, and reads a pipe to its end. A mapped file must not be cut short while the
 // bytes are in use.
 [[nodiscard]] Result<SharedBytes> ReadFile(const Path& path);
@@ -22,6 +25,9 @@ using Path = std::filesystem::path;
 [[nodiscard]] inline Status WriteFile(const Path& path, std::string_view text) {
   return WriteFile(path, AsBytes(text));
 }
+
+// Whether WriteFile() would write to standard output.
+bool IsStandardOutput(const Path& path);
 
 // Fails if it can be told now that WriteFile() would fail. Changes nothing.
 [[nodiscard]] Status RequireWritable(const Path& path);

@@ -3,92 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <map>
 
 #include "tensorvet/element.h"
 #include "tools/json/output.h"
-#include "tools/json/transcode.h"
-#include "tools/model.h"
-#include "tools/npy.h"
 #include "tools/text.h"
 
 namespace tensorvet {
 namespace {
-
-Result<uint64_t> ParseElement(std::string_view text, DataType type) {
-  if (IsIeeeFloat(type)) {
-    const auto single = json::FloatBits(text);
-    if (single && type == DataType::kF32) return *single;
-    if (single) {
-      const double value = std::strtod(std::string(text).c_str(), nullptr);
-      const uint64_t bits = EncodeFloat(type, value);
-      if (std::isinf(value) || !std::isinf(DecodeFloat(type, bits))) return bits;
-    }
-    return Fail(ErrorKind::kUsage, "{} is not a number that {} can hold", Quoted(text),
-                NameOf(type));
-  }
-  const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
-  const IntegerRange range = RangeOf(type);
-  int64_t value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (error == std::errc() && end == digits.data() + digits.size() && value >= range.min &&
-      value <= range.max) {
-    return static_cast<uint64_t>(value);
-  }
-  return Fail(ErrorKind::kUsage,
-              "{} is not a stored value of {}, which is an integer from {} to {}", Quoted(text),
-              NameOf(type), range.min, range.max);
-}
-
-Result<Shape> ShapeForList(const Shape& stated, size_t count) {
-  if (!stated.ranked()) return Shape{static_cast<uint32_t>(count)};
-  const auto unknowns = std::ranges::count(stated.dims(), kUnknown);
-  const uint64_t known = stated.KnownElements();
-  if (unknowns == 0 && count == known) return stated;
-  if (unknowns == 0)
-    return Fail(ErrorKind::kUsage, "shape {} needs {}, but {} given", stated.ToString(),
-                Counted(known, "value"), count == 1 ? "1 was" : fmt::format("{} were", count));
-  if (unknowns > 1 || known == 0)
-    return Fail(ErrorKind::kUsage, "a list cannot settle the shape {}; give a .npy file",
-                stated.ToString());
-  if (count % known != 0)
-    return Fail(ErrorKind::kUsage, "shape {} needs a multiple of {} values, but {} were given",
-                stated.ToString(), known, count);
-  return Shape(stated.rank(), [&](size_t axis) {
-    return stated[axis].value_or(static_cast<uint32_t>(count / known));
-  });
-}
-
-Result<GivenArray> ParseList(std::string_view text, DataType type, const Shape& stated) {
-  text = Trimmed(text);
-  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
-  std::vector<std::string_view> parts = Split(text, ',');
-  if (Trimmed(parts.back()).empty()) parts.pop_back();
-  Buffer data;
-  for (const std::string_view part : parts) {
-    TV_LET(bits, ParseElement(Trimmed(part), type));
-    for (int shift = 0; shift < FactsOf(type).bits; shift += 8)
-      data.push_back(static_cast<uint8_t>(bits >> shift));
-  }
-  TV_LET(shape, ShapeForList(stated, parts.size()));
-  return GivenArray{shape, Share(std::move(data))};
-}
-
-Result<GivenArray> LoadNpy(const Path& path, DataType type, const Shape& stated) {
-  TV_LET(file, ReadFile(path));
-  TV_LET(array, ParseNpy(file).transform_error([&](const Error& error) {
-    return InFile(path, {ErrorKind::kUsage, error.message});
-  }));
-  TV_LET(wanted, NpyArrayOf(type, stated));
-  if (!array.Holds(type) || !stated.CompatibleWith(array.shape)) {
-    return Fail(ErrorKind::kUsage, "the model has {} (NumPy's {}) {}, but {} holds {} {}",
-                NameOf(type), wanted.TypeName(), stated.ToString(), Quoted(path.string()),
-                array.TypeName(), array.shape.ToString());
-  }
-  return GivenArray{array.shape, array.data, path};
-}
 
 std::string ListOfNames(const StatedGraph& graph, std::span<const NodeId> bound) {
   constexpr size_t kMaxShown = 50;
@@ -120,15 +42,6 @@ Status RequireWholeBytes(DataType type) {
   if (FactsOf(type).bits % 8 == 0) return {};
   return Fail(ErrorKind::kUnsupported,
               "values of {} take part of a byte, and cannot be given or shown", NameOf(type));
-}
-
-Result<GivenArray> LoadArray(std::string_view source, DataType type, const Shape& stated) {
-  TV_TRY(RequireWholeBytes(type));
-  const Path path(source);
-  if (ExtensionOf(path) == ".npy") return LoadNpy(path, type, stated);
-  auto list = ParseList(source, type, stated);
-  std::error_code missing;
-  return !list && std::filesystem::exists(path, missing) ? LoadNpy(path, type, stated) : list;
 }
 
 Result<std::vector<std::optional<std::string>>> SourcesFor(const Graph& graph, NodeKind kind,

@@ -17,8 +17,9 @@ struct GivenArray {
   std::optional<Path> file{};
 };
 
-// `source` is "1,2,3" or the path of a .npy file. A list takes its shape from `stated`, of which at
-// most one size may be unknown. Errors give both what was stated and what was given.
+// `source` is a list such as "1,2,3" or "[[1 2] [3 4]]", the path of a .npy file, or "-" for either
+// on standard input. A flat list takes its shape from `stated`, of which at most one size may be
+// unknown. Errors give both what was stated and what was given.
 [[nodiscard]] Result<GivenArray> LoadArray(std::string_view source, DataType type,
                                            const Shape& stated);
 
