@@ -55,16 +55,23 @@ std::unique_ptr<Command> MakeEval();
 std::unique_ptr<Command> MakeExport();
 std::unique_ptr<Command> MakeInspect();
 std::unique_ptr<Command> MakeMatrix();
+std::unique_ptr<Command> MakeReduce();
 std::unique_ptr<Command> MakeRepair();
 std::unique_ptr<Command> MakeReport();
 std::unique_ptr<Command> MakeRules();
 std::unique_ptr<Command> MakeServe();
+std::unique_ptr<Command> MakeStrip();
 
 // Null for an empty name.
 [[nodiscard]] Result<const Generation*> OptionalGeneration(const std::string& name);
 
 // Fails if writing `output` would replace `input`, unless the user asked for that.
 [[nodiscard]] Status ProtectInput(const Path& input, const Path& output, bool overwrite);
+
+[[nodiscard]] Status RequireSaneJobs(uint64_t jobs);
+
+// If the file `output` is standard output, Print() goes to standard error from now on.
+void MakeRoomFor(const Path& output);
 
 // To standard output. main() reports a failed write.
 void Print(std::string_view text);

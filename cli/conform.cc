@@ -1,10 +1,11 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "cli/heap.h"
+#include "cli/progress.h"
 #include "cli/suite_options.h"
+#include "conformance/runner/libraries.h"
 #include "conformance/runner/model_cases.h"
 #include "conformance/runner/process/child.h"
 #include "conformance/runner/process/shell.h"
@@ -34,45 +35,27 @@ Result<kit::Description> LoadClaims(const Path& path) {
   }
 }
 
-// The terminal's code to erase the rest of the line, which removes the progress.
-constexpr const char* kEraseLine = "\x1b[K";
-
-// One line that a terminal overwrites, or an occasional line in a log.
-class ProgressPrinter {
- public:
-  void operator()(uint64_t done, uint64_t total, uint64_t failed) {
-    if (std::chrono::steady_clock::now() < next_) return;
-    next_ = After(Pause());
-    std::string line = std::to_string(done);
-    if (total > 0) line += fmt::format(" of {}", total);
-    line += fmt::format(" cases, {} failed", failed);
-    if (total > done) {
-      const double spent = Seconds(std::chrono::steady_clock::now() - start_).count();
-      const double left = spent * static_cast<double>(total - done) / static_cast<double>(done);
-      line += fmt::format(", about {:.0f} s left", left);
-    }
-    line += terminal_ ? std::string(kEraseLine) + '\r' : "\n";
-    std::fputs(line.c_str(), stderr);
+void ShowProgress(ProgressLine& progress, Deadline start, uint64_t done, uint64_t total,
+                  uint64_t failed) {
+  if (!progress.IsDue()) return;
+  std::string line = std::to_string(done);
+  if (total > 0) line += fmt::format(" of {}", total);
+  line += fmt::format(" cases, {} failed", failed);
+  if (total > done) {
+    const double spent = Seconds(std::chrono::steady_clock::now() - start).count();
+    const double left = spent * static_cast<double>(total - done) / static_cast<double>(done);
+    line += fmt::format(", about {:.0f} s left", left);
   }
-
- private:
-  Seconds Pause() const {
-    constexpr Seconds kOnTerminal(0.1);
-    constexpr Seconds kInLog(10);
-    if (terminal_) return kOnTerminal;
-    return kInLog;
-  }
-
-  bool terminal_ = isatty(STDERR_FILENO) != 0;
-  Deadline start_ = std::chrono::steady_clock::now();
-  Deadline next_ = After(Pause());
-};
+  progress.Show(line);
+}
 
 class Conform : public Command {
  public:
   void Declare(Options& options) override {
     options.Values("adapter", "ARG", adapter_,
                    "After --: the adapter's command line (default: the built-in core)");
+    options.Value("--library", "NAME", library_,
+                  "Judge an installed Python library through our adapter, with our known failures");
     options.Value("--accepts", "COMMAND", accepts_,
                   "Judge a shell command by its exit status; {} is the file");
     options.Value("--claims", "FILE", claims_path_, "What the command of --accepts supports");
@@ -104,12 +87,14 @@ class Conform : public Command {
   Result<ExitStatus> Run() override {
     KeepFreedMemory();
     const Supervisor supervisor;
+    if (!library_.empty()) TV_TRY(UseLibrary());
+    for (const std::string& path : {json_path_, junit_path_, html_path_}) MakeRoomFor(path);
     TV_LET(factory, Factory());
     TV_TRY(Configure());
     if (list_) return List(factory);
     TV_TRY(CheckOutputPaths());
     TV_LET(result, RunSuite(factory, run_));
-    if (isatty(STDERR_FILENO) != 0) std::fputs(kEraseLine, stderr);
+    progress_.Erase();
     const Report& report = result.report;
     Print(ReportAsText(report));
     // A report that cannot be written must not cost the update of the known failures.
@@ -166,6 +151,17 @@ class Conform : public Command {
     return {};
   }
 
+  // Sets the options that --library stands for.
+  Status UseLibrary() {
+    if (!adapter_.empty() || !accepts_.empty())
+      return Fail(ErrorKind::kUsage, "--library cannot go with an adapter or with --accepts");
+    TV_LET(library, FindLibrary(library_));
+    adapter_ = library.command;
+    if (tolerances_.empty()) tolerances_ = library.tolerances;
+    if (known_path_.empty() && update_path_.empty()) known_path_ = library.known_failures;
+    return {};
+  }
+
   // Chooses what is under test, and puts the arguments that choose it in `replay_words_`.
   Result<ImplementationFactory> Factory() {
     TV_LET(target, selection_.Target());
@@ -187,8 +183,13 @@ class Conform : public Command {
         return MakeAcceptsCommand(command, description, timeout);
       };
     }
-    if (!adapter_.empty()) replay_words_ = {"--"};
-    replay_words_.insert(replay_words_.end(), adapter_.begin(), adapter_.end());
+    if (!library_.empty()) {
+      // A replay shows the failure, even if our list knows it.
+      replay_words_ = {"--library", library_, "--known-failures", "/dev/null"};
+    } else if (!adapter_.empty()) {
+      replay_words_ = {"--"};
+      replay_words_.append_range(adapter_);
+    }
     std::vector<std::string> command = adapter_;
     if (command.empty()) command = CoreCommand(selection_.has_generation() ? target : nullptr);
     return [command, timeout] { return MakeAdapterProcess(command, timeout); };
@@ -207,10 +208,7 @@ class Conform : public Command {
 
   // Completes `run_` from the options. It comes after Factory().
   Status Configure() {
-    constexpr uint64_t kMaxJobs = 256;
-    if (run_.jobs < 1 || run_.jobs > kMaxJobs) {
-      return Fail(ErrorKind::kUsage, "--jobs takes 1 to {}", kMaxJobs);
-    }
+    TV_TRY(RequireSaneJobs(run_.jobs));
     TV_LET(selection, selection_.Get());
     run_.selection = selection;
     TV_LET(model_cases, ModelCases(model_paths_));
@@ -236,7 +234,8 @@ class Conform : public Command {
       run_.known = std::move(known);
     }
     SetReplayCommand();
-    run_.progress = ProgressPrinter();
+    run_.progress =
+        std::bind_front(ShowProgress, std::ref(progress_), std::chrono::steady_clock::now());
     return {};
   }
 
@@ -298,12 +297,14 @@ class Conform : public Command {
   static constexpr double kDefaultTimeout = 10;
 
   std::vector<std::string> adapter_;
+  std::string library_;
   std::string accepts_;
   std::string claims_path_;
   std::vector<std::string> model_paths_;
   std::vector<std::string> tolerances_;
   SelectionOptions selection_;
   RunOptions run_;
+  ProgressLine progress_;
   double timeout_ = kDefaultTimeout;
   bool list_ = false;
   std::string known_path_;

@@ -13,6 +13,8 @@ namespace tensorvet::cli {
 
 namespace {
 
+bool is_stdout_taken = false;
+
 // An empty value mostly comes from a shell variable that is not set, and must not pass for no
 // value.
 std::string RefuseEmpty(const std::string& value) {
@@ -59,12 +61,24 @@ Result<const Generation*> OptionalGeneration(const std::string& name) {
 }
 
 Status ProtectInput(const Path& input, const Path& output, bool overwrite) {
-  if (overwrite || !IsSameFile(input, output)) return {};
+  if (overwrite || !IsSameFile(input == kStandardStream ? "/dev/stdin" : input, output)) return {};
   return Fail(ErrorKind::kUsage, "{} is an input; give --overwrite to replace it",
               Quoted(output.string()));
 }
 
-void Print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+Status RequireSaneJobs(uint64_t jobs) {
+  constexpr uint64_t kMaxJobs = 256;
+  if (jobs >= 1 && jobs <= kMaxJobs) return {};
+  return Fail(ErrorKind::kUsage, "--jobs takes 1 to {}", kMaxJobs);
+}
+
+void MakeRoomFor(const Path& output) {
+  if (IsStandardOutput(output)) is_stdout_taken = true;
+}
+
+void Print(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), is_stdout_taken ? stderr : stdout);
+}
 
 namespace {
 
@@ -85,6 +99,8 @@ constexpr Entry kCommands[] = {
     {"diff", "Compare what two models mean", MakeDiff},
     {"convert", "Convert between binary and JSON, generations and formats", MakeConvert},
     {"repair", "Mend the faults that have exactly one right fix", MakeRepair},
+    {"reduce", "Find the smallest model on which a command still fails", MakeReduce},
+    {"strip", "Take the weights, names and descriptions out of a model", MakeStrip},
     {"eval", "Evaluate a graph of divisions", MakeEval},
     {"rules", "Explain the rules", MakeRules},
 };

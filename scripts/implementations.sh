@@ -42,6 +42,12 @@ install_python_peer() {
     cp "$requirements" "$peers/$1"
 }
 
+# judge_library FOLDER NAME [LIST]: FOLDER is that of its adapter, and NAME is its name for --library.
+judge_library() {
+  install_python_peer "$1"
+  PATH=$peers/$1/bin:$PATH judge "$2" "${3:-$2}" --library "$2"
+}
+
 # Debian 13's libraries, unpacked into $peers/ARCHITECTURE.
 install_debian_13() {
   local packages=(libarmnn-dev libarmnntfliteparser-dev '^libarmnn-cpuref-backend[0-9]+$' libstdc++-14-dev
@@ -82,10 +88,7 @@ judge_tosa_translate() {
     --accepts "$program --deserialize {} -o /dev/null"
 }
 
-judge_vela() {
-  install_python_peer vela
-  judge vela vela -- "$peers/vela/bin/python" $adapters/vela/adapter.py
-}
+judge_vela() { judge_library vela vela; }
 
 judge_model_converter() {
   install_python_peer model_converter
@@ -97,29 +100,19 @@ judge_model_converter() {
 
 judge_litert() {
   install_python_peer litert || { echo "Skipped LiteRT: it cannot be installed" && return; }
-  local way
-  for way in reference xnnpack compiled; do
-    judge "litert-$way" litert -- "$peers/litert/bin/python" $adapters/litert/adapter.py $way
+  local name
+  for name in litert-reference litert litert-compiled; do
+    judge_library litert "$name" litert
   done
 }
 
-# judge_python_peer NAME OPTION...: its folder of adapters has that name, and its list has hyphens for underscores.
-judge_python_peer() {
-  install_python_peer "$1"
-  judge "${1//_/-}" "${1//_/-}" "${@:2}" -- "$peers/$1/bin/python" "$adapters/$1/adapter.py"
-}
-
-judge_tflite_micro() { judge_python_peer tflite_micro; }
-judge_opencv() { judge_python_peer opencv; }
-# It multiplies by a reciprocal, which rounds twice.
-judge_openvino() { judge_python_peer openvino --tolerance f32=2; }
+judge_tflite_micro() { judge_library tflite_micro tflite-micro; }
+judge_opencv() { judge_library opencv opencv; }
+judge_openvino() { judge_library openvino openvino; }
 
 judge_vela_tflite() {
-  install_python_peer vela
-  local way
-  for way in tflite legacy; do
-    judge "vela-$way" "vela-$way" -- "$peers/vela/bin/python" $adapters/vela/adapter.py $way
-  done
+  judge_library vela vela-tflite
+  judge_library vela vela-legacy
 }
 
 judge_armnn_tflite() {

@@ -3,10 +3,11 @@ find_package(pugixml REQUIRED)
 tensorvet_library(tensorvet_conformance
   SOURCES
     attribute_values.cc case_names.cc causes.cc claims.cc completeness.cc description.cc diagnosis.cc export.cc
-    failure.cc hidden_fields.cc judge.cc judge_values.cc known_failures.cc known_failures_text.cc matrix.cc
+    failure.cc hidden_fields.cc judge.cc judge_values.cc known_failures.cc known_failures_text.cc libraries.cc matrix.cc
     model_cases.cc probes.cc recorder.cc runner.cc selection.cc shrinking.cc tolerance.cc
     process/accepts_command.cc process/adapter_process.cc process/child.cc process/endings.cc
     process/janitor.cc process/shell.cc process/supervisor.cc
+    reproduce/reproducer.cc reproduce/symptoms.cc
     report/compare.cc report/html.cc report/issue.cc report/json.cc report/junit.cc report/report.cc report/text.cc
     ../adapters/core.cc ../kit/adapter.cc ../kit/protocol.cc
   LINK tensorvet_cases tensorvet_tools pugixml::pugixml)

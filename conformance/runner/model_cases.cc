@@ -65,7 +65,27 @@ std::optional<Sample> Variant(const Sample& model, const Spelling& spelling, con
   return variant;
 }
 
-Case CaseOf(const Sample& sample, Operation operation, std::string_view detail) {
+void AddCasesOf(const Sample& model, const std::string& name, std::vector<Case>& cases) {
+  for (const Operation operation : {Operation::kRead, Operation::kPrepare, Operation::kRoundTrip}) {
+    // Nobody is asked to save the file of a draft.
+    if (operation == Operation::kRoundTrip && !model.generation->writable) continue;
+    cases.push_back(CaseOfModel(model, operation, name));
+  }
+  Buffer plain;
+  if (FrozenWriterKnows(model)) plain = Pack({model.generation, model.graph});
+  std::vector<const Spelling*> spellings = SpellingsOf(*model.generation);
+  if (model.generation->writable) spellings.push_back(&layout::kLaterFields);
+  for (const Spelling* spelling : spellings) {
+    const std::optional<Sample> variant = Variant(model, *spelling, plain);
+    if (!variant) continue;
+    cases.push_back(
+        CaseOfModel(*variant, Operation::kRead, fmt::format("{}/{}", name, spelling->name)));
+  }
+}
+
+}  // namespace
+
+Case CaseOfModel(const Sample& sample, Operation operation, std::string_view detail) {
   const Format format = sample.graph.format;
   const auto shared = std::make_shared<const Sample>(sample);
   return {.name = fmt::format("{}/{}/model/{}", NameOf(format), NameOf(operation), detail),
@@ -76,25 +96,6 @@ Case CaseOf(const Sample& sample, Operation operation, std::string_view detail) 
           .sample = [shared](const Generation&) { return *shared; },
           .is_of_model = true};
 }
-
-void AddCasesOf(const Sample& model, const std::string& name, std::vector<Case>& cases) {
-  for (const Operation operation : {Operation::kRead, Operation::kPrepare, Operation::kRoundTrip}) {
-    // Nobody is asked to save the file of a draft.
-    if (operation == Operation::kRoundTrip && !model.generation->writable) continue;
-    cases.push_back(CaseOf(model, operation, name));
-  }
-  Buffer plain;
-  if (FrozenWriterKnows(model)) plain = Pack({model.generation, model.graph});
-  std::vector<const Spelling*> spellings = SpellingsOf(*model.generation);
-  if (model.generation->writable) spellings.push_back(&layout::kLaterFields);
-  for (const Spelling* spelling : spellings) {
-    const std::optional<Sample> variant = Variant(model, *spelling, plain);
-    if (!variant) continue;
-    cases.push_back(CaseOf(*variant, Operation::kRead, fmt::format("{}/{}", name, spelling->name)));
-  }
-}
-
-}  // namespace
 
 Result<std::vector<Case>> ModelCases(std::span<const std::string> paths) {
   TV_LET(files, FilesAt(paths));

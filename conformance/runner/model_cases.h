@@ -8,6 +8,9 @@
 
 namespace tensorvet {
 
+// The case that gives the file of `sample` to `operation`. Its name ends in `detail`.
+Case CaseOfModel(const Sample& sample, Operation operation, std::string_view detail);
+
 // `paths` are files, or folders to search. Each model is read, prepared and round-tripped as it is,
 // and read in each other spelling that says the same. Fails if one is not valid, or there is none.
 //

@@ -4,21 +4,14 @@
 #include <numeric>
 #include <set>
 
-#include "tensorvet/operators.h"
-#include "tensorvet/write.h"
 #include "tools/reduce/cut.h"
 #include "tools/reduce/simplify.h"
+#include "tools/rewrite.h"
+#include "tools/strip/names.h"
+#include "tools/strip/weights.h"
 
 namespace tensorvet {
 namespace {
-
-std::set<Rule> BrokenRules(const Reading& reading) {
-  std::set<Rule> rules;
-  for (const Violation& violation : reading.violations()) {
-    if (violation.required()) rules.insert(violation.rule);
-  }
-  return rules;
-}
 
 // `items` without the `length` that start at `first`.
 template <typename T>
@@ -34,12 +27,15 @@ class Search {
   Search(Reading original, const Trials& trials) : best_(std::move(original)), trials_(trials) {}
 
   Reading Run() && {
+    // This comes first too, so that a search that is cut short gives away as little as it can.
+    if (trials_.strips) StripAtOnce();
     EnterABlock();
     CutOperators();
     DropBlocks();
     // One size often holds another up, so these go round until neither gains.
     while (ShrinkSizes() || SimplifyAttributes()) {
     }
+    if (trials_.strips && !StripAtOnce()) StripPartByPart();
     return std::move(best_);
   }
 
@@ -55,7 +51,9 @@ class Search {
       std::vector<Reading> batch;
       std::vector<size_t> numbers;
       for (; first < end && batch.size() < trials_.at_once; ++first) {
-        std::optional<Reading> candidate = WrittenLike(make(first), best_);
+        const StatedGraph changed = make(first);
+        if (changed.nodes.empty()) continue;
+        Result<Reading> candidate = WrittenLike(changed, best_);
         if (!candidate || !IsNew(*candidate)) continue;
         batch.push_back(std::move(*candidate));
         numbers.push_back(first);
@@ -93,7 +91,7 @@ class Search {
     // Inputs and constants that nothing uses go first.
     const std::vector<NodeId> all = reduce::CuttableNodes(graph());
     const StatedGraph trimmed = reduce::KeepingNodes(graph(), all);
-    if (trimmed.nodes.size() < graph().nodes.size()) TryEach(0, 1, [&](size_t) { return trimmed; });
+    if (trimmed.nodes.size() < graph().nodes.size()) Try(trimmed);
     DropRuns([&] { return reduce::CuttableNodes(graph()); },
              [&](const std::vector<NodeId>& kept) { return reduce::KeepingNodes(graph(), kept); });
   }
@@ -137,23 +135,40 @@ class Search {
     return TryEach(0, changes.size(), changed).has_value();
   }
 
+  std::vector<TensorId> Weights() const {
+    return strip::ConstantsOf(graph(), best_.generation()).weights;
+  }
+
+  bool Try(const StatedGraph& candidate) {
+    return TryEach(0, 1, [&](size_t) { return candidate; }).has_value();
+  }
+
+  // Whether nothing is left to strip.
+  bool StripAtOnce() {
+    const std::vector<TensorId> weights = Weights();
+    if (weights.empty() && !strip::HasNames(graph()) && !strip::HasDescriptions(graph()))
+      return true;
+    return Try(strip::WithNumbersForNames(
+        strip::WithoutDescriptions(strip::WithHarmlessValues(graph(), weights))));
+  }
+
+  void StripPartByPart() {
+    if (strip::HasDescriptions(graph())) Try(strip::WithoutDescriptions(graph()));
+    if (strip::HasNames(graph())) Try(strip::WithNumbersForNames(graph()));
+    DropRuns([&] { return Weights(); },
+             [&](const std::vector<TensorId>& kept) {
+               std::vector<TensorId> others;
+               std::ranges::set_difference(Weights(), kept, std::back_inserter(others));
+               return strip::WithHarmlessValues(graph(), others);
+             });
+  }
+
   Reading best_;
   const Trials& trials_;
   std::set<size_t> tried_;  // Hashes of files.
 };
 
 }  // namespace
-
-std::optional<Reading> WrittenLike(const StatedGraph& graph, const Reading& like) {
-  if (graph.nodes.empty()) return std::nullopt;
-  const Result<SharedBytes> file = WriteAsStated(graph, like.generation());
-  if (!file) return std::nullopt;
-  Result<Reading> reading = Read(*file, &like.generation());
-  if (!reading) return std::nullopt;
-  CheckOperators(*reading);
-  if (BrokenRules(*reading) != BrokenRules(like)) return std::nullopt;
-  return std::move(*reading);
-}
 
 Reading Reduce(const Reading& original, const Trials& trials) {
   // The cuts rely on a graph whose tensors and connections can all be read.

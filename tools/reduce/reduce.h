@@ -14,15 +14,12 @@ struct Trials {
   // a whole file. The search goes on from that one.
   std::function<std::optional<size_t>(std::span<const Reading> candidates)> first_failing;
   std::function<bool()> should_stop;
-  size_t at_once = 1;  // The most candidates in one call.
+  size_t at_once = 1;   // The most candidates in one call.
+  bool strips = false;  // Weights, names and descriptions go too, as far as the failure allows.
 };
 
 // Drops blocks, cuts operators, and then shrinks sizes and attributes. Every candidate breaks
 // exactly the required rules that `original` breaks, those on operators included.
 Reading Reduce(const Reading& original, const Trials& trials);
-
-// `graph` as a file of the generation of `like`, if it can be written, and then breaks exactly the
-// required rules that `like` breaks.
-std::optional<Reading> WrittenLike(const StatedGraph& graph, const Reading& like);
 
 }  // namespace tensorvet
