@@ -24,6 +24,7 @@ if(TENSORVET_TOOLS)
           PATTERN __pycache__ EXCLUDE)
   install(DIRECTORY conformance/adapters DESTINATION ${data_dir}/conformance
           PATTERN __pycache__ EXCLUDE PATTERN core.* EXCLUDE PATTERN compute_library EXCLUDE)
+  install(FILES cli/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME tensorvet)
   install(FILES cmake/aarch64.cmake DESTINATION ${data_dir})
   install(DIRECTORY examples DESTINATION ${data_dir})
   if(TARGET tensorvet-adapter-armnn)

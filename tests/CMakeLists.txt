@@ -52,7 +52,8 @@ endif()
 
 tensorvet_python_has(has_pytest "pytest, numpy")
 foreach(name_and_label verdicts:unit models:unit outputs:unit cost:unit stored:golden empty_passes:conformance
-                       files:unit eval:unit tflite:unit docs:unit samples:golden runner:conformance peers:conformance
+                       files:unit eval:unit tflite:unit strip:unit reduce:unit python:unit
+                       docs:unit samples:golden runner:conformance peers:conformance
                        claims:conformance own_models:conformance install:conformance)
   string(REPLACE ":" ";" name_and_label ${name_and_label})
   list(POP_FRONT name_and_label name label)
