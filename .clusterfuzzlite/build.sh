@@ -5,7 +5,7 @@ set -euo pipefail
 # The packaged libraries are built with libstdc++, and the last -stdlib wins.
 export CXXFLAGS="$CXXFLAGS -stdlib=libstdc++"
 cmake -S . -B "$WORK/build" -G Ninja -DCMAKE_BUILD_TYPE=None -DTENSORVET_TESTS=OFF \
-  "-DTENSORVET_FUZZ_ENGINE=$LIB_FUZZING_ENGINE" "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--disable-new-dtags,-rpath,'\$ORIGIN/lib'"
+  "-DTENSORVET_FUZZ_ENGINE=$LIB_FUZZING_ENGINE" "-DCMAKE_EXE_LINKER_FLAGS=-static-libstdc++ -Wl,--disable-new-dtags,-rpath,'\$ORIGIN/lib'"
 cmake --build "$WORK/build" --parallel "$(nproc)" --target fuzzers
 
 mkdir -p "$OUT/lib"

@@ -2,33 +2,27 @@ name: fuzz
 on:
   pull_request:
   schedule:
-    - cron: "0 2 * * *"
+    - cron: "0 2 * * *" # A batch.
+    - cron: "0 9 * * *" # Pruning.
 permissions:
+  actions: read # The corpus is an artifact of earlier runs.
   contents: read
 jobs:
-  fuzz:
+  clusterfuzzlite:
     runs-on: ubuntu-latest
-    container: gcc:16
-    timeout-minutes: 240
+    timeout-minutes: 330
+    env:
+      MODE: ${{ github.event_name == 'pull_request' && 'code-change' || github.event.schedule == '0 2 * * *' && 'batch' || 'prune' }}
     steps:
-      - run: apt-get update && apt-get install -y pipx && pipx install --global cmake==4.4.4
-      - uses: actions/checkout@v4
-      - uses: actions/cache/restore@v4
+      - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
-          path: build/fuzz/corpus
-          key: corpus-${{ github.run_id }}
-          restore-keys: corpus-
-      - run: scripts/fuzz ${{ github.event_name == 'schedule' && 1800 || 60 }}
-      - if: ${{ !cancelled() && github.event_name == 'schedule' }}
-        uses: actions/cache/save@v4
+          language: c++
+          sanitizer: address
+          github-token: ${{ github.token }}
+      - uses: google/clusterfuzzlite/actions/run_fuzzers@v1
         with:
-          path: build/fuzz/corpus
-          key: corpus-${{ github.run_id }}
-      - if: failure()
-        uses: actions/upload-artifact@v4
-        with:
-          name: crashes
-          path: |
-            corpus/*/regressions
-            build/fuzz/artifacts
-            build/fuzz/*.log
+          mode: ${{ env.MODE }}
+          # For all harnesses together.
+          fuzz-seconds: ${{ env.MODE == 'batch' && 14400 || 600 }}
+          sanitizer: address
+          github-token: ${{ github.token }}
