@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tensorvet/graph.h"
+#include "tensorvet/read.h"
 #include "tools/files.h"
 
 namespace tensorvet::bench {
@@ -18,6 +18,9 @@ void Register(const std::string& name, std::function<std::function<void()>()> pr
 // A chain of divisions with about `layers` layers. With `varied`, no two neighbours have the same
 // tensor, so the writers can share nothing.
 StatedGraph Chain(Format format, size_t layers, bool varied);
+
+// Those on operators too.
+void ReadWithAllRules(const SharedBytes& file);
 
 void RegisterCodecs(const std::vector<Path>& models);
 void RegisterTflite(const std::vector<Path>& models);

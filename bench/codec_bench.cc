@@ -32,6 +32,8 @@ void RegisterWrite(const std::string& name, const FileMaker& file, const Generat
 // `file` is one that the peer saved, so both sides read the same bytes and write the same graph.
 void RegisterArmnn(const std::string& input, const FileMaker& file, const Generation* generation) {
   RegisterRead("read/" + input + "/tensorvet", file);
+  Register("read/" + input + "/all-rules",
+           [file] { return [bytes = Share(file())] { ReadWithAllRules(bytes); }; });
   Register("read/" + input + "/armnn", [file] {
     return [bytes = file()] { benchmark::DoNotOptimize(armnn_peer::Load(bytes)); };
   });

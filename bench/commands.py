@@ -1,4 +1,4 @@
-"""Times each command as a whole process, beside its peer where it has one.
+"""Times each command as a whole process: beside its peer, or at two sizes of input.
 
 usage: commands.py BIN-FOLDER [MODEL.armnn...]
 """
@@ -10,73 +10,88 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
-from importlib.util import find_spec
+from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
+from processes import Cost, Word, measure
 
 ROOT = Path(__file__).resolve().parent.parent
 BIN = Path(sys.argv[1]).resolve()
 TENSORVET = BIN / "tensorvet"
-ARMNN = BIN / "tensorvet-adapter-armnn"
-Word = str | Path
 
 
-def seconds(*command: Word, statuses: tuple[int, ...] = (0,)) -> float:
-    """The least of at least three runs, and of as many more as fit in half a second."""
-    times: list[float] = []
-    while len(times) < 3 or sum(times) < 0.5:
-        start = time.perf_counter()
-        status = subprocess.run(
-            command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        ).returncode
-        times.append(time.perf_counter() - start)
-        if status not in statuses:
-            sys.exit(f"status {status} from {command}")
-    return min(times)
+def show(name: str, ours: Cost, note: str = "") -> None:
+    print(f"{name:44}{ours}  {note}".rstrip(), flush=True)
 
 
-def show(name: str, ours: float, note: str = "") -> None:
-    print(f"{name:52}{ours * 1000:10.1f} ms  {note}".rstrip(), flush=True)
+def show_beside(name: str, ours: Cost, peer: str, theirs: Cost) -> None:
+    show(name, ours, f"{peer} takes {theirs.seconds / ours.seconds:.1f}x")
 
 
-def time_check(model: Path) -> float:
-    ours = seconds(TENSORVET, "check", model, statuses=(0, 1))
-    loads = subprocess.run([BIN / "armnn_load", model], capture_output=True).returncode == 0
-    note = f"Arm NN takes {seconds(BIN / 'armnn_load', model) / ours:.1f}x" if loads else ""
-    show(f"check {model.name}", ours, note)
-    return ours
+def show_growth(name: str, size: int, command: Callable[[int], list[Word]]) -> None:
+    usual, large = (measure(*command(each), statuses=(0, 1)) for each in (size, 10 * size))
+    show(f"{name} of {size}", usual, f"ten times that: {large}")
 
 
-def time_file_commands(model: Path) -> None:
-    for name, *arguments in [
-        ("inspect", model),
-        ("diff", model, model),
-        ("repair", model, "-o", "/dev/null"),
-    ]:
-        show(f"{name} {model.name}", seconds(TENSORVET, name, *arguments, statuses=(0, 1)))
+def time_beside_armnn(model: Path) -> None:
+    if subprocess.run([BIN / "armnn_load", model], capture_output=True).returncode == 0:
+        ours = measure(TENSORVET, "check", model, statuses=(0, 1))
+        show_beside(f"check {model.name}", ours, "Arm NN", measure(BIN / "armnn_load", model))
 
 
-def time_chains() -> None:
-    checks: dict[int, float] = {}
-    for layers in (10, 1000, 100_000, 1_000_000):
-        model = Path(f"chain-{layers}.armnn")
-        subprocess.run([BIN / "tensorvet_bench", "--chain", str(layers), model], check=True)
-        if layers == 1_000_000:
-            ours = seconds(TENSORVET, "check", model)
-            show(f"check {model}", ours, f"{ours / checks[100_000]:.1f}x that of 100,000 layers")
-            break
-        checks[layers] = time_check(model)
-        time_file_commands(model)
-        subprocess.run([TENSORVET, "convert", model, "-o", "chain.json"], check=True)
-        for name, source, options in [
-            ("to 19.08", model, ["--to", "19.08"]),
-            ("to JSON", model, ["--json"]),
-            ("from JSON", Path("chain.json"), []),
-        ]:
-            ours = seconds(TENSORVET, "convert", source, "-o", "/dev/null", *options)
-            show(f"convert {model} {name}", ours)
+def time_beside_tosas_validator() -> None:
+    # The program itself, since its launcher in Python takes longer to start than it to run.
+    program = next(Path(sys.prefix).glob("lib/*/*/tosa_tools/bin/tosa_reference_model"))
+    # It wants the description of a test, even where it runs none.
+    lists = ("ifm_name", "ifm_file", "ofm_name", "ofm_file")
+    Path("test.json").write_text(json.dumps({"tosa_file": "", **dict.fromkeys(lists, ())}))
+    validator: list[Word] = [program, "--test_desc=./test.json", "--validate_only=1", "--tosa_file"]
+    small = Path(shutil.copy(ROOT / "tests/inputs/real/cnn_int8.tosa", "."))
+    with open("resnet.json", "w") as text:
+        subprocess.run([sys.executable, ROOT / "bench/resnet.py"], stdout=text, check=True)
+    subprocess.run([TENSORVET, "convert", "resnet.json", "-o", "resnet.tosa"], check=True)
+    for model in (small, Path("resnet.tosa")):
+        ours = measure(TENSORVET, "check", model)
+        show_beside(f"check {model.name}", ours, "the validator", measure(*validator, model))
+
+    os.mkdir("folder")
+    for number in range(1000):
+        shutil.copy(small, f"folder/{number}.tosa")
+    one_by_one = measure(
+        "sh", "-ec", 'for file in folder/*; do "$@" "$file"; done', "-", *validator
+    )
+    ours = measure(TENSORVET, "check", "folder")
+    show_beside("check 1,000 files", ours, "the validator", one_by_one)
+
+
+def time_file_commands() -> None:
+    usual = 10_000
+    for layers in (usual, 10 * usual):
+        subprocess.run(
+            [BIN / "tensorvet_bench", "--chain", str(layers), f"{layers}.armnn"], check=True
+        )
+        subprocess.run(
+            [TENSORVET, "convert", f"{layers}.armnn", "-o", f"{layers}.json"], check=True
+        )
+    time_beside_armnn(Path(f"{10 * usual}.armnn"))
+
+    def grow(name: str, *words: Word) -> None:
+        show_growth(name, usual, lambda size: [str(word).replace("@", str(size)) for word in words])
+
+    for name in ("check", "inspect"):
+        grow(name, TENSORVET, name, "@.armnn")
+    grow("diff", TENSORVET, "diff", "@.armnn", "@.armnn")
+    for name in ("repair", "strip"):
+        grow(name, TENSORVET, name, "@.armnn", "-o", "/dev/null")
+    convert: list[Word] = [TENSORVET, "convert", "-o", "/dev/null"]
+    grow("convert to 19.08", *convert, "@.armnn", "--to", "19.08")
+    grow("convert to JSON", *convert, "@.armnn", "--json")
+    grow("convert from JSON", *convert, "@.json")
+
+    os.environ |= {"TENSORVET_PROGRAM": str(TENSORVET), "PYTHONPATH": str(ROOT / "python")}
+    for call in ("check('@.armnn')", "inspect('@.armnn')", "diff('@.armnn', '@.armnn')"):
+        script = f"import tensorvet; tensorvet.{call}"
+        grow(f"Python's {call.partition('(')[0]}", sys.executable, "-B", "-c", script)
 
 
 def time_large_constant() -> None:
@@ -84,7 +99,7 @@ def time_large_constant() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (4 << 20, 4 << 20))
 
     subprocess.run([BIN / "tensorvet_bench", "--constant", "1024", "1GiB.armnn"], check=True)
-    time_check(Path("1GiB.armnn"))
+    show("check 1GiB.armnn", measure(TENSORVET, "check", "1GiB.armnn"))
     subprocess.run(
         [TENSORVET, "check", "1GiB.armnn"], preexec_fn=cap_heap, check=True, capture_output=True
     )
@@ -96,64 +111,54 @@ def time_eval() -> None:
     text = (ROOT / "golden/sources/armnn/quantized-division.json").read_text()
     text = text.replace("dimensions: [2, 2]", "dimensionality: 0")
     Path("division.json").write_text(text.replace("QuantisedAsymm8", "Float32"))
-    script = "import numpy as np; np.save('out/out.npy', np.load('a.npy') / np.load('a.npy'))"
+    # NumPy stays out of this process, whose own memory a child's peak would start from.
+    numpy: list[Word] = [sys.executable, "-c"]
+    divide = "import numpy as np; np.save('out/out.npy', np.load('a.npy') / np.load('a.npy'))"
     for count in (1000, 1 << 24):
-        np.save("a.npy", np.arange(1, count + 1, dtype=np.float32))
-        inputs = ["-i", "a=a.npy", "-i", "b=a.npy"]
-        ours = seconds(TENSORVET, "eval", "division.json", *inputs, "-o", "out")
-        show(
-            f"eval {count} f32",
-            ours,
-            f"NumPy takes {seconds(sys.executable, '-c', script) / ours:.1f}x",
-        )
+        make = f"import numpy as np; np.save('a.npy', np.arange(1, {count} + 1, dtype='f4'))"
+        subprocess.run([*numpy, make], check=True)
+        ours = measure(TENSORVET, "eval", "division.json", "-ia=a.npy", "-ib=a.npy", "-o", "out")
+        show_beside(f"eval {count} f32", ours, "NumPy", measure(*numpy, divide))
 
 
-def conform(*arguments: Word) -> tuple[float, list[dict[str, str]]]:
-    ours = seconds(TENSORVET, "conform", "--json", "report.json", *arguments, statuses=(0, 1))
-    cases = json.loads(Path("report.json").read_text())["cases"]
-    return ours, [case for case in cases if case["outcome"] != "skipped"]
+def time_suite() -> None:
+    """At two numbers of generated cases. scripts/scoreboard installs the libraries."""
 
+    def grow(name: str, *words: Word) -> None:
+        selection = ["--filter", "generated", "--count"]
+        show_growth(name, 200, lambda size: [*words[:2], *selection, str(size), *words[2:]])
 
-def time_runner() -> None:
-    release = subprocess.run([ARMNN, "--release"], capture_output=True, text=True).stdout.strip()
-    known = ROOT / "conformance/known-failures"
-    armnn: list[Word] = ["--known-failures", known / f"armnn-{release}.txt", "--", ARMNN]
-    runs: dict[str, list[Word]] = {"core": [], f"Arm NN {release}": armnn}
-    if find_spec("tosa_tools"):
-        os.environ["PYTHONPATH"] = str(ROOT / "conformance/kit/python")
-        adapter = ROOT / "conformance/adapters/tosa_tools/adapter.py"
-        runs["tosa-tools"] = [
-            "--known-failures",
-            known / "tosa-tools.txt",
-            "--",
-            sys.executable,
-            adapter,
-        ]
-    for name, arguments in runs.items():
-        ours, cases = conform(*arguments)
-        show(f"conform {name}, {len(cases)} cases", ours)
-    for name, selection in [("all", []), ("enumerated reads", ["--filter", "read"])]:
-        ours, cases = conform(*selection, *armnn)
-        crashes = sum(case.get("kind") == "crash" for case in cases)
-        isolated, _ = conform("--isolate", *selection, *armnn)
-        note = f"{len(cases)} cases, {crashes} crash; --isolate takes {isolated / ours:.1f}x"
-        show(f"conform Arm NN, {name}", ours, note)
+    grow("conform", TENSORVET, "conform")
+    export = f'rm -rf cases; "{TENSORVET}" export --filter generated --count "$0" cases'
+    show_growth("export", 200, lambda size: ["sh", "-ec", export, str(size)])
+    adapter = BIN / "tensorvet-adapter-armnn"
+    release = subprocess.run([adapter, "--release"], capture_output=True, text=True).stdout.strip()
+    known = ROOT / f"conformance/known-failures/armnn-{release}.txt"
+    grow("conform Arm NN", TENSORVET, "conform", "--known-failures", known, "--", adapter)
+
+    path = os.environ["PATH"]
+    libraries = json.loads((ROOT / "conformance/adapters/libraries.json").read_text())
+    for name, entry in libraries.items():
+        peer = ROOT / "build/peers" / Path(entry["adapter"]).parent
+        environment = Path(sys.prefix) if name == "tosa-tools" else peer
+        if not environment.exists():
+            print(f"skipped {name}, which is not installed")
+            continue
+        os.environ["PATH"] = f"{environment / 'bin'}:{path}"
+        grow(f"conform {name}", TENSORVET, "conform", "--library", name)
 
 
 def main() -> None:
     models = [Path(name).resolve() for name in sys.argv[2:]]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        time_chains()
         for model in models:
-            time_check(model)
-            time_file_commands(model)
+            time_beside_armnn(model)
+        time_beside_tosas_validator()
+        time_file_commands()
         time_large_constant()
         time_eval()
-        for part in ("golden", "schema"):
-            shutil.copytree(ROOT / part, part)
-        show("regenerate the goldens", seconds(BIN / "regenerate_golden", "."))
-        time_runner()
+        time_suite()
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from collections import defaultdict
 
 import numpy as np
 
-SIDES = ("armnn", "numpy", "verifier", "tosa", "tflite", "litert")
+SIDES = ("armnn", "numpy", "verifier", "tosa", "tflite", "litert", "all-rules")
 NUMPY_TYPES = {"f32": np.float32, "f16": np.float16}
 
 

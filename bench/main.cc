@@ -4,6 +4,7 @@
 #include "bench/bench.h"
 #include "conformance/adapters/armnn/peer.h"
 #include "conformance/cases/graphs.h"
+#include "tensorvet/operators.h"
 #include "tensorvet/write.h"
 
 namespace tensorvet::bench {
@@ -36,6 +37,12 @@ void Register(const std::string& name, std::function<std::function<void()>()> pr
       ->MinTime(kLeastSeconds)
       ->Repetitions(kRepetitions)
       ->UseRealTime();
+}
+
+void ReadWithAllRules(const SharedBytes& file) {
+  Reading reading = Read(file).value();
+  CheckOperators(reading);
+  benchmark::DoNotOptimize(reading.valid());
 }
 
 }  // namespace tensorvet::bench

@@ -4,8 +4,6 @@
 #include <cstdlib>
 
 #include "bench/bench.h"
-#include "tensorvet/operators.h"
-#include "tensorvet/read.h"
 #include "tensorvet/write.h"
 
 namespace tensorvet::bench {
@@ -46,13 +44,8 @@ class LiteRt {
 };
 
 void RegisterCheck(const std::string& input, const std::function<SharedBytes()>& file) {
-  Register("check/" + input + "/tensorvet", [file] {
-    return [bytes = file()] {
-      Reading reading = Read(bytes).value();
-      CheckOperators(reading);
-      benchmark::DoNotOptimize(reading.valid());
-    };
-  });
+  Register("check/" + input + "/tensorvet",
+           [file] { return [bytes = file()] { ReadWithAllRules(bytes); }; });
   Register("check/" + input + "/litert", [file] {
     return [bytes = file(), &litert = LiteRt::Loaded()] { litert.Load(bytes.view); };
   });
