@@ -20,12 +20,18 @@ def fenced(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
+def sessions_in(page):
+    """The blocks of a guide build on each other. Any other block stands alone."""
+    blocks = fenced(page, "console")
+    return ["".join(blocks)] if page.stem.startswith("guide") else blocks
+
+
 @pytest.mark.parametrize(
     "block",
     [
         pytest.param(block, id=f"{page.stem}-{number}")
         for page in PAGES
-        for number, block in enumerate(fenced(page, "console"))
+        for number, block in enumerate(sessions_in(page))
     ],
 )
 def test_each_command_prints_what_is_shown(block, build, request):

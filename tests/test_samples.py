@@ -79,7 +79,11 @@ def test_a_repaired_model_runs_and_differs_only_in_its_mended_constants(tensorve
 
 
 def test_damaged_copies_of_every_small_file_get_a_verdict(tensorvet, samples):
-    models = [*samples.glob("armnn/**/*.armnn"), *samples.glob("tosa/*.tosa"), *samples.glob("tflite/small/*.tflite")]
+    models = [
+        *samples.glob("armnn/**/*.armnn"),
+        *samples.glob("tosa/*.tosa"),
+        *samples.glob("tflite/small/*.tflite"),
+    ]
     small = [model for model in models if model.stat().st_size < 2500]
     assert len(small) > 60
     for model in small:
