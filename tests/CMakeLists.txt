@@ -20,8 +20,11 @@ tensorvet_program(past_bugs
   SOURCES past_bugs/armnn_bugs.cc past_bugs/faulty_adapter.cc past_bugs/main.cc past_bugs/tflite_bugs.cc
           past_bugs/tosa_bugs.cc
   LINK tensorvet_conformance)
-add_test(NAME conformance.past_bugs COMMAND past_bugs)
-set_tests_properties(conformance.past_bugs PROPERTIES LABELS conformance)
+foreach(format IN LISTS tensorvet_formats)
+  add_test(NAME conformance.past_bugs.${format} COMMAND past_bugs ${format})
+  # These are the longest tests, so they start first.
+  set_tests_properties(conformance.past_bugs.${format} PROPERTIES LABELS conformance COST 200)
+endforeach()
 
 set(armnn_release "")
 if(TARGET tensorvet-adapter-armnn)

@@ -123,7 +123,11 @@ class Survey {
       }
     }
     if (!IsRealOperator(node)) return;
-    Add(fmt::format("operator {}", node.op), kOperatorTypes);
+    // A sparse constant comes with the one operator that unpacks it.
+    const bool unpacks =
+        node.inputs.count == 1 &&
+        graph_.tensors[graph_.InputsOf(node)[0].tensor].layout == WeightsLayout::kSparse;
+    Add(fmt::format("operator {}", node.op), unpacks ? kConstantSparse : kOperatorTypes);
     for (const Attribute& attribute : node.attributes.All()) {
       if (attribute.size() != 1 || attribute.Word().empty()) continue;
       Add(fmt::format("{} with {} {}", node.op, attribute.name(), attribute.Word()),

@@ -1,4 +1,5 @@
 // Runs cases of the default suite against each past bug, and prints the one that shows it.
+// With a format, it takes only that format's bugs.
 // With a format and a bug's id it is the faulty adapter itself: past_bugs armnn f11bab5c
 #include <algorithm>
 
@@ -57,12 +58,12 @@ bool IsReported(const char* program, Format format, const Bug& bug) {
   return false;
 }
 
-int RunAll(const char* program) {
+int Run(const char* program, std::span<const Format> formats) {
   const Supervisor supervisor;
   size_t reported = 0;
   size_t problems = 0;
   fmt::print("| Format | Bug | Fault | Rule | Reported as |\n|---|---|---|---|---|\n");
-  for (const Format format : kAllFormats) {
+  for (const Format format : formats) {
     if (!ControlPasses(program, format)) ++problems;
     for (const Bug& bug : BugsOf(format))
       ++(IsReported(program, format, bug) ? reported : problems);
@@ -88,5 +89,8 @@ int Serve(std::string_view format_name, std::string_view id) {
 }  // namespace tensorvet::past
 
 int main(int argc, char** argv) {
-  return argc == 3 ? tensorvet::past::Serve(argv[1], argv[2]) : tensorvet::past::RunAll(argv[0]);
+  using namespace tensorvet;
+  if (argc == 3) return past::Serve(argv[1], argv[2]);
+  if (argc == 2) return past::Run(argv[0], std::array{FindFormat(argv[1]).value()});
+  return past::Run(argv[0], kAllFormats);
 }

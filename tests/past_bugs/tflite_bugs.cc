@@ -144,7 +144,7 @@ std::vector<Bug> ShapeBugs() {
        kShapeSizes,
        kWrong,
        {.writes_file_as = InEach("tensors", PadToRankFour)}},
-      {"vela-0f98b361", "Rank 5 crashes", kShapeSizes, kCrash,
+      {"vela-0f98b361", "Rank 5 crashes", kShapeRank, kCrash,
        OnTensor([](const StatedGraph&, const Tensor& tensor) { return tensor.shape->rank() == 5; },
                 Crash),
        "*/input-2x3x4x5x6"},
@@ -284,7 +284,7 @@ std::vector<Bug> ConstantBugs() {
        "is_variable is not read",
        kVariableKept,
        kWrong,
-       {.reads_file_as = Dropping("is_variable")}},
+       {.after_read = EachTensor([](kit::Tensor& tensor) { tensor.variable = false; })}},
   };
 }
 
@@ -303,8 +303,8 @@ std::vector<Bug> ModelBugs() {
   return {
       {"tensorflow-46663", "Only the new field of an operator's code is read", kOperatorCode,
        kWrong, ReadingOnlyTheCode("builtin_code", "deprecated_builtin_code"), "evaluate"},
-      {"armnn-483", "Every operator of a model from 2018 reads as ADD", kDivisionOperands, kWrong,
-       ReadingOnlyTheCode("builtin_code", "deprecated_builtin_code"), "*/T1/*"},
+      {"armnn-483", "Every operator of a model from 2018 reads as ADD", kGraphConnection, kWrong,
+       ReadingOnlyTheCode("builtin_code", "deprecated_builtin_code"), "*/T1/*division*"},
       {"openvino-29743", "Only the old field of an operator's code is read", kOperatorCode, kWrong,
        ReadingOnlyTheCode("deprecated_builtin_code", "builtin_code")},
       {"netron-8582850c", "An operator without options is mishandled", kGraphAttribute, kRefused,
