@@ -202,6 +202,10 @@ StatedGraph Respell(const StatedGraph& graph, const Generation& target) {
 
 Result<Graph> Translate(const Graph& graph, const Generation& target) {
   StatedGraph result = Respell(graph.stated(), target);
+  // Only an operator that cannot cross still has attributes, and the target cannot judge those.
+  if (graph.stated().format != target.format) {
+    for (Node& node : result.nodes) node.attributes = {};
+  }
   std::vector<std::string> losses = Losses(result, target);
   if (!FactsOf(target.format).divides_floats) FindFloatDivisions(result, losses);
   // What is valid in one format need not be so in another.

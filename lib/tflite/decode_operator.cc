@@ -12,15 +12,14 @@ Code CodeOf(DecodeState& state, const wire::Table& table, uint32_t position) {
   const auto report = [&](Rule rule, std::string detail) {
     state.findings.Add(rule, fmt::format("operator code {}", position), std::move(detail));
   };
-  const int32_t old_code = table.Scalar<int8_t>(
-      Entry::VT_DEPRECATED_BUILTIN_CODE);  // NOLINT(bugprone-signed-char-misuse): it is a number.
+  const auto old_code = table.Scalar<int8_t>(Entry::VT_DEPRECATED_BUILTIN_CODE);
   const auto new_code = table.Scalar<int32_t>(Entry::VT_BUILTIN_CODE);
   if (new_code != 0) state.Stores(kT4);
   if (new_code > old_code) state.Needs(kT4);
-  const OperatorFacts* facts = OperatorOfNumber(std::max(old_code, new_code));
+  const OperatorFacts* facts = OperatorOfNumber(std::max<int32_t>(old_code, new_code));
   if (facts == nullptr) {
-    report(Rule::kEnumKnown,
-           fmt::format("its code is {}, which is no operator", std::max(old_code, new_code)));
+    report(Rule::kEnumKnown, fmt::format("its code is {}, which is no operator",
+                                         std::max<int32_t>(old_code, new_code)));
   } else {
     state.Needs(facts->since);
   }

@@ -147,7 +147,7 @@ std::vector<Bug> ShapeBugs() {
       {"vela-0f98b361", "Rank 5 crashes", kShapeRank, kCrash,
        OnTensor([](const StatedGraph&, const Tensor& tensor) { return tensor.shape->rank() == 5; },
                 Crash),
-       "*/input-2x3x4x5x6"},
+       "shape.sizes"},
   };
 }
 
