@@ -18,7 +18,7 @@ std::string_view Between(std::string_view text, char open, char close) {
 }
 
 void AddTypes(std::string_view word, const OperatorTable& table, EnumSet<DataType>& types) {
-  for (const std::string_view name : WordsOf(word, "|")) {
+  for (auto name = TakeWord(word, "|"); !name.empty(); name = TakeWord(word, "|")) {
     if (const std::optional<DataType> type = FindType(name)) types.Add(*type);
     for (const auto& [group, members] : table.type_groups) {
       if (group == name) AddTypes(members, table, types);
