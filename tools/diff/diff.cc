@@ -10,12 +10,15 @@
 namespace tensorvet {
 namespace {
 
-// Each format has its own text for having no source location.
-StatedGraph WithoutEmptyLocations(StatedGraph graph) {
-  for (Node& node : graph.nodes) {
-    if (node.name == FactsOf(graph.format).no_location) node.name = {};
+// A format may have its own text for having no source location. Empty if it has none.
+std::optional<StatedGraph> WithoutEmptyLocations(const StatedGraph& graph) {
+  const std::string_view no_location = FactsOf(graph.format).no_location;
+  if (no_location.empty()) return std::nullopt;
+  StatedGraph changed = graph;
+  for (Node& node : changed.nodes) {
+    if (node.name == no_location) node.name = {};
   }
-  return graph;
+  return changed;
 }
 
 // `graph` respelt to be like `other`, if it needs that.

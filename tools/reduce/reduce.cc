@@ -8,6 +8,7 @@
 #include "tools/reduce/simplify.h"
 #include "tools/rewrite.h"
 #include "tools/strip/names.h"
+#include "tools/strip/strip.h"
 #include "tools/strip/weights.h"
 
 namespace tensorvet {
@@ -145,11 +146,9 @@ class Search {
 
   // Whether nothing is left to strip.
   bool StripAtOnce() {
-    const std::vector<TensorId> weights = Weights();
-    if (weights.empty() && !strip::HasNames(graph()) && !strip::HasDescriptions(graph()))
+    if (!strip::HasNames(graph()) && !strip::HasDescriptions(graph()) && Weights().empty())
       return true;
-    return Try(strip::WithNumbersForNames(
-        strip::WithoutDescriptions(strip::WithHarmlessValues(graph(), weights))));
+    return Try(Stripped(graph(), best_.generation()));
   }
 
   void StripPartByPart() {

@@ -79,6 +79,12 @@ std::vector<std::string> LinesOf(const StatedGraph& graph, std::span<const Tenso
 
 namespace tensorvet {
 
+StatedGraph Stripped(const StatedGraph& graph, const Generation& generation) {
+  const std::vector<TensorId> weights = strip::ConstantsOf(graph, generation).weights;
+  return strip::WithNumbersForNames(
+      strip::WithoutDescriptions(strip::WithHarmlessValues(graph, weights)));
+}
+
 Result<Reading> Strip(const Reading& original) {
   const StatedGraph& graph = original.stated();
   if (const std::vector<std::string> parts = strip::OpaqueParts(graph); !parts.empty()) {
@@ -87,10 +93,7 @@ Result<Reading> Strip(const Reading& original) {
                 Listed(parts));
   }
   TV_TRY(RequireWhole(graph));
-  StatedGraph stripped =
-      strip::WithHarmlessValues(graph, strip::ConstantsOf(graph, original.generation()).weights);
-  stripped = strip::WithNumbersForNames(strip::WithoutDescriptions(std::move(stripped)));
-  return WrittenLike(stripped, original);
+  return WrittenLike(Stripped(graph, original.generation()), original);
 }
 
 std::vector<std::string> WhatIsLeft(const Reading& reading) {

@@ -8,6 +8,10 @@
 
 namespace tensorvet {
 
+// `graph` with harmless weights, numbers for names, and no descriptions. Any opaque parts stay.
+// Every tensor and connection must be readable.
+StatedGraph Stripped(const StatedGraph& graph, const Generation& generation);
+
 // A new file without the weights, names and descriptions of `original`. It breaks exactly the
 // required rules that `original` breaks. Fails if a part that nobody can look into has to stay.
 [[nodiscard]] Result<Reading> Strip(const Reading& original);
