@@ -62,7 +62,7 @@ uint64_t SizeBound(const StatedGraph& graph, const Generation& generation, Bytes
 }
 
 // Whether the encoders can follow every part of `graph`.
-bool IsWhole(const StatedGraph& graph) {
+bool CanBeEncoded(const StatedGraph& graph) {
   for (const Tensor& tensor : graph.tensors) {
     if (!tensor.type || !tensor.shape || tensor.data_misstated) return false;
   }
@@ -104,7 +104,7 @@ Result<SharedBytes> Write(const Graph& graph, const Generation& generation) {
 }
 
 Status RequireWhole(const StatedGraph& graph) {
-  if (IsWhole(graph)) return {};
+  if (CanBeEncoded(graph)) return {};
   return Fail(ErrorKind::kUnsupported, "some of the graph's tensors or connections cannot be read");
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
-struct Signature {
+struct Magic {
   size_t offset;
   std::string_view bytes;
   ErrorKind kind;
@@ -18,7 +18,7 @@ struct Signature {
 };
 
 // Another format is a job that cannot be done. A stand-in for a model is a malformed model.
-constexpr Signature kSignatures[] = {
+constexpr Magic kMagics[] = {
 
     {4, "ET12", ErrorKind::kUnsupported, "an ExecuTorch program, not an {formats} model"},
     {0, "ML\xefR", ErrorKind::kUnsupported,
@@ -74,10 +74,9 @@ std::optional<Error> IdentifyMlirText(std::string_view text) {
 std::optional<Error> IdentifyForeign(Bytes file) {
   const std::string_view text = AsText(file);
   if (text.empty()) return Describe(ErrorKind::kMalformed, "empty");
-  for (const Signature& signature : kSignatures) {
-    if (text.size() > signature.offset &&
-        text.substr(signature.offset).starts_with(signature.bytes)) {
-      return Describe(signature.kind, signature.description);
+  for (const Magic& magic : kMagics) {
+    if (text.size() > magic.offset && text.substr(magic.offset).starts_with(magic.bytes)) {
+      return Describe(magic.kind, magic.description);
     }
   }
   if (IsOnnx(text)) return Describe(ErrorKind::kUnsupported, "an ONNX model, not an {formats} one");

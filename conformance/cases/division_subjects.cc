@@ -84,9 +84,9 @@ Values RandomValues(DataType type, size_t count, uint32_t seed) {
   return values;
 }
 
-class Catalog {
+class DivisionCatalog {
  public:
-  explicit Catalog(SubjectList& list)
+  explicit DivisionCatalog(SubjectList& list)
       : list_(list),
         format_(list.format()),
         plain_type_(CasesOf(format_).facts().plain_divisible_type) {}
@@ -247,6 +247,6 @@ class Catalog {
 
 }  // namespace
 
-void AddSharedDivisionSubjects(SubjectList& list) { Catalog(list).AddAll(); }
+void AddSharedDivisionSubjects(SubjectList& list) { DivisionCatalog(list).AddAll(); }
 
 }  // namespace tensorvet

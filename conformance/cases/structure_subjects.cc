@@ -8,9 +8,9 @@ namespace {
 using enum DataType;
 using enum Rule;
 
-class Catalog {
+class StructureCatalog {
  public:
-  explicit Catalog(SubjectList& list) : list_(list), format_(list.format()) {}
+  explicit StructureCatalog(SubjectList& list) : list_(list), format_(list.format()) {}
 
   void AddAll() {
     Connections();
@@ -142,6 +142,6 @@ void AddSeveralConstants(SubjectList& list, Rule rule) {
   });
 }
 
-void AddStructureSubjects(SubjectList& list) { Catalog(list).AddAll(); }
+void AddStructureSubjects(SubjectList& list) { StructureCatalog(list).AddAll(); }
 
 }  // namespace tensorvet

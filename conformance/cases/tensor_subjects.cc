@@ -11,9 +11,9 @@ namespace {
 using enum DataType;
 using enum Rule;
 
-class Catalog {
+class TensorCatalog {
  public:
-  explicit Catalog(SubjectList& list) : list_(list), format_(list.format()) {}
+  explicit TensorCatalog(SubjectList& list) : list_(list), format_(list.format()) {}
 
   void AddAll() {
     Types();
@@ -186,6 +186,6 @@ class Catalog {
 
 }  // namespace
 
-void AddTensorSubjects(SubjectList& list) { Catalog(list).AddAll(); }
+void AddTensorSubjects(SubjectList& list) { TensorCatalog(list).AddAll(); }
 
 }  // namespace tensorvet

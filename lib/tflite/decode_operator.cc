@@ -5,7 +5,7 @@
 namespace tensorvet::tflite {
 namespace {
 
-using Stored = fbs::Operator;
+using StoredOperator = fbs::Operator;
 
 Code CodeOf(DecodeState& state, const wire::Table& table, uint32_t position) {
   using Entry = fbs::OperatorCode;
@@ -79,7 +79,7 @@ void ReadOptions(DecodeState& state, const OperatorFacts& facts, const wire::Tab
     // Verifiers check this offset whatever the tag is.
     const wire::Table options = table.Child(each.table);
     if (tag == 0) continue;
-    if (each.tag == Stored::VT_BUILTIN_OPTIONS_2_TYPE) state.Needs(kT6);
+    if (each.tag == StoredOperator::VT_BUILTIN_OPTIONS_2_TYPE) state.Needs(kT6);
     const wire::Layout* layout = each.members->TableOf(tag);
     if (layout == nullptr) {
       state.findings.AtNode(Rule::kEnumKnown, id,
@@ -107,18 +107,21 @@ void ReadIntermediates(DecodeState& state, Bytes positions, NodeId id) {
 
 // What few operators have.
 void ReadRareFields(DecodeState& state, const wire::Table& table, NodeId id) {
-  std::optional<Bytes> custom = table.Vector(Stored::VT_CUSTOM_OPTIONS, 1);
-  const std::optional<Bytes> outside = state.Outside(table, Stored::VT_LARGE_CUSTOM_OPTIONS_OFFSET,
-                                                     Stored::VT_LARGE_CUSTOM_OPTIONS_SIZE);
+  std::optional<Bytes> custom = table.Vector(StoredOperator::VT_CUSTOM_OPTIONS, 1);
+  const std::optional<Bytes> outside =
+      state.Outside(table, StoredOperator::VT_LARGE_CUSTOM_OPTIONS_OFFSET,
+                    StoredOperator::VT_LARGE_CUSTOM_OPTIONS_SIZE);
   if (!custom) custom = outside;
   if (custom && !custom->empty())
     state.AddExtra({.kind = &extra::kCustomOptions, .bytes = *custom});
-  state.AddNumber(extra::kCustomFormat, DataType::kU8, table, Stored::VT_CUSTOM_OPTIONS_FORMAT);
+  state.AddNumber(extra::kCustomFormat, DataType::kU8, table,
+                  StoredOperator::VT_CUSTOM_OPTIONS_FORMAT);
   state.AddNumbers(extra::kMutatingInputs, DataType::kBool,
-                   table.Vector(Stored::VT_MUTATING_VARIABLE_INPUTS, 1).value_or(Bytes()));
-  ReadIntermediates(state, table.Vector(Stored::VT_INTERMEDIATES, 4).value_or(Bytes()), id);
-  state.AddNumber(extra::kDebugIndex, DataType::kI32, table, Stored::VT_DEBUG_METADATA_INDEX, -1);
-  state.NoteOtherFields(table, Stored::VT_DEBUG_METADATA_INDEX);
+                   table.Vector(StoredOperator::VT_MUTATING_VARIABLE_INPUTS, 1).value_or(Bytes()));
+  ReadIntermediates(state, table.Vector(StoredOperator::VT_INTERMEDIATES, 4).value_or(Bytes()), id);
+  state.AddNumber(extra::kDebugIndex, DataType::kI32, table,
+                  StoredOperator::VT_DEBUG_METADATA_INDEX, -1);
+  state.NoteOtherFields(table, StoredOperator::VT_DEBUG_METADATA_INDEX);
 }
 
 }  // namespace
@@ -132,7 +135,7 @@ void DecodeCodes(DecodeState& state, const wire::Table& root) {
 
 void DecodeOperator(DecodeState& state, const wire::Table& table, NodeId id) {
   Node& node = state.graph.nodes[id];
-  const auto index = table.Scalar<uint32_t>(Stored::VT_OPCODE_INDEX);
+  const auto index = table.Scalar<uint32_t>(StoredOperator::VT_OPCODE_INDEX);
   if (index >= state.codes.size()) {
     return state.findings.AtNode(Rule::kOperatorCode, id,
                                  "opcode_index is {}, but the model has {}", index,
@@ -150,7 +153,7 @@ void DecodeOperator(DecodeState& state, const wire::Table& table, NodeId id) {
   node.extras = code.extras;
   // Many operators may share one long name.
   if (!code.extras.empty()) state.reader.Spend(code.extras.back().key.size());
-  if (!table.HasAnyAfter(Stored::VT_BUILTIN_OPTIONS)) return;
+  if (!table.HasAnyAfter(StoredOperator::VT_BUILTIN_OPTIONS)) return;
   for (const Extra& extra : code.extras) state.AddExtra(extra);
   ReadRareFields(state, table, id);
   node.extras = state.TakeExtras();

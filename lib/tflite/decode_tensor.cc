@@ -8,7 +8,7 @@
 namespace tensorvet::tflite {
 namespace {
 
-using Stored = fbs::Tensor;
+using StoredTensor = fbs::Tensor;
 
 // Empty if a size is negative.
 std::optional<Shape> StaticShapeOf(DecodeState& state, Bytes sizes, TensorId id) {
@@ -61,13 +61,13 @@ void ReadShape(DecodeState& state, const wire::Table& table, Bytes sizes, Tensor
   }
   Tensor& tensor = state.graph.tensors[id];
   tensor.shape = StaticShapeOf(state, sizes, id);
-  if (table.Flag(Stored::VT_HAS_RANK)) {
+  if (table.Flag(StoredTensor::VT_HAS_RANK)) {
     state.sets_has_rank = true;
     state.Stores(kT5);
   } else if (sizes.empty()) {
     state.unflagged.push_back(id);
   }
-  const Bytes signature = table.Vector(Stored::VT_SHAPE_SIGNATURE, 4).value_or(Bytes());
+  const Bytes signature = table.Vector(StoredTensor::VT_SHAPE_SIGNATURE, 4).value_or(Bytes());
   if (signature.empty() || !tensor.shape) return;
   state.Stores(kT3);
   ApplySignature(state, signature, sizes, id);
@@ -75,7 +75,7 @@ void ReadShape(DecodeState& state, const wire::Table& table, Bytes sizes, Tensor
 
 // The data vector of the tensor's buffer, if that has one. Buffer 0 never counts.
 std::optional<Bytes> BufferOf(DecodeState& state, const wire::Table& table, TensorId id) {
-  const auto index = table.Scalar<uint32_t>(Stored::VT_BUFFER);
+  const auto index = table.Scalar<uint32_t>(StoredTensor::VT_BUFFER);
   if (index == 0) return std::nullopt;
   if (index < state.buffers.size()) return state.buffers[index];
   state.findings.AtTensor(Rule::kConstantBuffer, id, "it names buffer {}, but the model has {}",
@@ -87,11 +87,11 @@ std::optional<Bytes> BufferOf(DecodeState& state, const wire::Table& table, Tens
 }
 
 void ReadExternal(DecodeState& state, const wire::Table& table, TensorId id) {
-  const auto external_id = table.Scalar<uint32_t>(Stored::VT_EXTERNAL_BUFFER);
+  const auto external_id = table.Scalar<uint32_t>(StoredTensor::VT_EXTERNAL_BUFFER);
   if (external_id == 0) return;
   Tensor& tensor = state.graph.tensors[id];
   state.Needs(kT7);
-  state.AddNumber(extra::kExternalId, DataType::kU32, table, Stored::VT_EXTERNAL_BUFFER);
+  state.AddNumber(extra::kExternalId, DataType::kU32, table, StoredTensor::VT_EXTERNAL_BUFFER);
   if (tensor.data) {
     state.findings.AtTensor(Rule::kConstantBuffer, id, "it has both data and an external_buffer");
   } else if (!std::ranges::binary_search(state.external_ids, external_id)) {
@@ -144,8 +144,8 @@ void CheckBuffer(DecodeState& state, bool has_empty_vector, TensorId id) {
 
 void DecodeTensor(DecodeState& state, const wire::Table& table, TensorId id) {
   Tensor& tensor = state.graph.tensors[id];
-  tensor.name = table.String(Stored::VT_NAME).value_or("");
-  const auto number = table.Scalar<int8_t>(Stored::VT_TYPE);
+  tensor.name = table.String(StoredTensor::VT_NAME).value_or("");
+  const auto number = table.Scalar<int8_t>(StoredTensor::VT_TYPE);
   if (const TypeNumber* type = TypeOfNumber(number)) {
     tensor.type = type->type;
     state.Needs(type->since);
@@ -162,20 +162,20 @@ void DecodeTensor(DecodeState& state, const wire::Table& table, TensorId id) {
   }
   ReadExternal(state, table, id);
 
-  const Bytes sizes = table.Vector(Stored::VT_SHAPE, 4).value_or(Bytes());
+  const Bytes sizes = table.Vector(StoredTensor::VT_SHAPE, 4).value_or(Bytes());
   ReadShape(state, table, sizes, id);
-  if (const wire::Table quantization = table.Child(Stored::VT_QUANTIZATION);
+  if (const wire::Table quantization = table.Child(StoredTensor::VT_QUANTIZATION);
       quantization.HasAny()) {
     DecodeQuantization(state, quantization, sizes, id);
   }
-  if (table.Flag(Stored::VT_IS_VARIABLE)) ReadVariable(state, id);
-  if (const wire::Table sparsity = table.Child(Stored::VT_SPARSITY))
+  if (table.Flag(StoredTensor::VT_IS_VARIABLE)) ReadVariable(state, id);
+  if (const wire::Table sparsity = table.Child(StoredTensor::VT_SPARSITY))
     ReadSparsity(state, sparsity, id);
-  const wire::Offsets variants = table.Children(Stored::VT_VARIANT_TENSORS);
+  const wire::Offsets variants = table.Children(StoredTensor::VT_VARIANT_TENSORS);
   for (uint32_t i = 0; i < variants.size(); ++i)
     state.AddTable(extra::kVariantTensor, variants.TableAt(i), "VariantSubType");
   if (data) CheckBuffer(state, data->empty(), id);
-  state.NoteOtherFields(table, Stored::VT_EXTERNAL_BUFFER);
+  state.NoteOtherFields(table, StoredTensor::VT_EXTERNAL_BUFFER);
   tensor.extras = state.TakeExtras();
 }
 

@@ -6,7 +6,7 @@
 namespace tensorvet::tflite {
 namespace {
 
-using Stored = fb::tflite::Buffer;
+using StoredBuffer = fb::tflite::Buffer;
 
 constexpr size_t kDataAlignment = 16;
 // It keeps the field's place until the size of the FlatBuffer is known.
@@ -29,15 +29,15 @@ uint32_t BufferList::Add(wire::Ref table) {
 }
 
 uint32_t BufferList::AddInside(Bytes data) {
-  return Add(out_.Table({{Stored::VT_DATA, out_.Data(data, 1, kDataAlignment)}}));
+  return Add(out_.Table({{StoredBuffer::VT_DATA, out_.Data(data, 1, kDataAlignment)}}));
 }
 
 uint32_t BufferList::AddConstant(Bytes data) {
   const auto [entry, is_new] = constants_.try_emplace({data.data(), data.size()});
   if (!is_new) return entry->second;
   if (!puts_outside_) return entry->second = AddInside(data);
-  entry->second = Add(
-      out_.Table({{Stored::VT_OFFSET, kUnsetOffset}, {Stored::VT_SIZE, uint64_t{data.size()}}}));
+  entry->second = Add(out_.Table(
+      {{StoredBuffer::VT_OFFSET, kUnsetOffset}, {StoredBuffer::VT_SIZE, uint64_t{data.size()}}}));
   outside_.emplace_back(entry->second, data);
   return entry->second;
 }
@@ -51,7 +51,7 @@ SharedBytes BufferList::WholeFile(const SharedBytes& buffer, Bytes archive) cons
     Align(file);
     const uint64_t offset = file.size();
     const Bytes field =
-        *tables.TableAt(index).Inline(Stored::VT_OFFSET, sizeof(offset), sizeof(offset));
+        *tables.TableAt(index).Inline(StoredBuffer::VT_OFFSET, sizeof(offset), sizeof(offset));
     std::memcpy(&file[reader.PositionOf(field.data())], &offset, sizeof(offset));
     file.insert(file.end(), data.begin(), data.end());
   }

@@ -8,7 +8,7 @@
 namespace tensorvet::tosa {
 namespace {
 
-using Stored = fbs::TosaOperator;
+using StoredOperator = fbs::TosaOperator;
 
 bool TagFits(const OperatorFacts& facts, uint8_t tag, const Generation& generation) {
   if (tag == 0) return true;
@@ -111,17 +111,17 @@ void ReadAttributes(DecodeState& state, const OperatorFacts& facts, const wire::
 void DecodeOperator(DecodeState& state, const wire::Table& table, NodeId id) {
   Node& node = state.graph.nodes[id];
   const Generation& generation = state.generation;
-  const auto number = table.Scalar<uint32_t>(Stored::VT_OP);
-  node.tag = table.Scalar<uint8_t>(Stored::VT_ATTRIBUTE_TYPE);
-  const wire::Table attribute = table.Child(Stored::VT_ATTRIBUTE);
+  const auto number = table.Scalar<uint32_t>(StoredOperator::VT_OP);
+  node.tag = table.Scalar<uint8_t>(StoredOperator::VT_ATTRIBUTE_TYPE);
+  const wire::Table attribute = table.Child(StoredOperator::VT_ATTRIBUTE);
   if (generation.Has(Feature::kLocation)) {
-    const wire::Table location = table.Child(Stored::VT_LOCATION);
+    const wire::Table location = table.Child(StoredOperator::VT_LOCATION);
     node.name = location.String(fbs::OpLocation::VT_TEXT).value_or("");
     state.NoteOtherFields(location, fbs::OpLocation::VT_TEXT);
   }
   // Up to 0.30 the slots after outputs held zero points.
-  wire::Field last_field = Stored::VT_OUTPUTS;
-  if (generation.Has(Feature::kLocation)) last_field = Stored::VT_LOCATION;
+  wire::Field last_field = StoredOperator::VT_OUTPUTS;
+  if (generation.Has(Feature::kLocation)) last_field = StoredOperator::VT_LOCATION;
   state.NoteOtherFields(table, last_field);
 
   const OperatorFacts* facts = OperatorOfNumber(number, generation);

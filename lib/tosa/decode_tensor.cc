@@ -5,19 +5,19 @@
 namespace tensorvet::tosa {
 namespace {
 
-using Stored = fbs::TosaTensor;
+using StoredTensor = fbs::TosaTensor;
 
 void ReadName(DecodeState& state, const wire::Table& table, TensorId id) {
-  static_assert(int{Stored::VT_NAME} == int{fbs::TosaShape::VT_NAME});
-  const auto name = table.String(Stored::VT_NAME);
+  static_assert(int{StoredTensor::VT_NAME} == int{fbs::TosaShape::VT_NAME});
+  const auto name = table.String(StoredTensor::VT_NAME);
   state.graph.tensors[id].name = name.value_or("");
   if (!name) state.findings.AtTensor(Rule::kTablePresent, id, "name is absent");
 }
 
 std::optional<Shape> ShapeOf(DecodeState& state, const wire::Table& table, TensorId id) {
-  const Bytes sizes = table.Vector(Stored::VT_SHAPE, 4).value_or(Bytes());
+  const Bytes sizes = table.Vector(StoredTensor::VT_SHAPE, 4).value_or(Bytes());
   const size_t rank = sizes.size() / 4;
-  if (table.Flag(Stored::VT_IS_UNRANKED)) {
+  if (table.Flag(StoredTensor::VT_IS_UNRANKED)) {
     if (rank == 0) return Shape::Unranked();
     state.findings.AtTensor(Rule::kShapeUnranked, id, "is_unranked is set, but shape has length {}",
                             rank);
@@ -42,9 +42,10 @@ struct DataFields {
   wire::Field offset;
   wire::Field size;
 };
-constexpr DataFields kValues{"data", Stored::VT_DATA, Stored::VT_OFFSET, Stored::VT_SIZE};
-constexpr DataFields kBlockScales{"block scales", Stored::VT_SCALE_DATA, Stored::VT_SCALE_OFFSET,
-                                  Stored::VT_SCALE_SIZE};
+constexpr DataFields kValues{"data", StoredTensor::VT_DATA, StoredTensor::VT_OFFSET,
+                             StoredTensor::VT_SIZE};
+constexpr DataFields kBlockScales{"block scales", StoredTensor::VT_SCALE_DATA,
+                                  StoredTensor::VT_SCALE_OFFSET, StoredTensor::VT_SCALE_SIZE};
 
 Bytes StoredData(DecodeState& state, const wire::Table& table, const DataFields& fields,
                  TensorId id) {
@@ -117,8 +118,8 @@ Bytes ExactScales(Bytes stored, const Tensor& tensor, DataType scale_type) {
 }
 
 void ReadBlockScales(DecodeState& state, const wire::Table& table, TensorId id) {
-  const auto type_number = table.Scalar<uint32_t>(Stored::VT_SCALE_TYPE);
-  const auto block_shape = table.Scalar<uint32_t>(Stored::VT_BLOCK_SHAPE);
+  const auto type_number = table.Scalar<uint32_t>(StoredTensor::VT_SCALE_TYPE);
+  const auto block_shape = table.Scalar<uint32_t>(StoredTensor::VT_BLOCK_SHAPE);
   const Bytes stored = StoredData(state, table, kBlockScales, id);
   if (type_number == 0 && block_shape == 0 && stored.empty()) return;
 
@@ -146,8 +147,8 @@ void ReadBlockScales(DecodeState& state, const wire::Table& table, TensorId id) 
 
 // G0 named a .npy file where the data now is, and one example has variable and data swapped.
 bool HasUnreleasedLayout(const wire::Table& table) {
-  if (table.HasAnyAfter(Stored::VT_DATA)) return true;
-  return AsText(table.Vector(Stored::VT_DATA, 1).value_or(Bytes())).ends_with(".npy");
+  if (table.HasAnyAfter(StoredTensor::VT_DATA)) return true;
+  return AsText(table.Vector(StoredTensor::VT_DATA, 1).value_or(Bytes())).ends_with(".npy");
 }
 
 }  // namespace
@@ -161,7 +162,7 @@ void DecodeTensor(DecodeState& state, const wire::Table& table, TensorId id) {
   }
   Tensor& tensor = state.graph.tensors[id];
   ReadName(state, table, id);
-  const auto number = table.Scalar<uint32_t>(Stored::VT_TYPE);
+  const auto number = table.Scalar<uint32_t>(StoredTensor::VT_TYPE);
   if (const TypeNumbers* type = TypeOfNumber(number, state.generation)) {
     tensor.type = type->type;
   } else {
@@ -169,12 +170,12 @@ void DecodeTensor(DecodeState& state, const wire::Table& table, TensorId id) {
                             state.generation.name);
   }
   tensor.shape = ShapeOf(state, table, id);
-  tensor.variable = table.Flag(Stored::VT_VARIABLE);
-  tensor.label = table.String(Stored::VT_VARIABLE_NAME).value_or("");
+  tensor.variable = table.Flag(StoredTensor::VT_VARIABLE);
+  tensor.label = table.String(StoredTensor::VT_VARIABLE_NAME).value_or("");
   SetData(state, StoredData(state, table, kValues, id), id);
 
-  if (!table.HasAnyAfter(Stored::VT_SIZE)) return;
-  state.NoteOtherFields(table, Stored::VT_SCALE_SIZE);
+  if (!table.HasAnyAfter(StoredTensor::VT_SIZE)) return;
+  state.NoteOtherFields(table, StoredTensor::VT_SCALE_SIZE);
   ReadBlockScales(state, table, id);
 }
 

@@ -388,7 +388,7 @@ std::vector<Bug> TensorBugs() {
   };
 }
 
-std::vector<Bug> DivisionBugs() {
+std::vector<Bug> ArmnnDivisionBugs() {
   const auto any = [](const Tensor&, const Tensor&) { return true; };
   return {
       {"5888589e", "Division cannot be loaded", kDivisionOperands, kRefused,
@@ -509,7 +509,7 @@ std::vector<Bug> OperatorBugs() {
 std::vector<Bug> ArmnnBugs() {
   std::vector<Bug> bugs = GraphBugs();
   std::ranges::move(TensorBugs(), std::back_inserter(bugs));
-  std::ranges::move(DivisionBugs(), std::back_inserter(bugs));
+  std::ranges::move(ArmnnDivisionBugs(), std::back_inserter(bugs));
   std::ranges::move(OperatorBugs(), std::back_inserter(bugs));
   return bugs;
 }

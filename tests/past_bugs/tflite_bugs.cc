@@ -25,7 +25,7 @@ FileEdit Dropping(const char* key) {
 }
 
 // Calls `react` on each element of a list called `key` that lacks `field`.
-Hooks Needing(const char* key, const char* field, void (*react)()) {
+Hooks NeedingInEach(const char* key, const char* field, void (*react)()) {
   return {.reads_file_as = InEach(key, [field, react](Json& table) {
             if (!table.contains(field)) react();
           })};
@@ -118,11 +118,11 @@ Hooks OnStoredZeroDivisor(DataType type, void (*react)()) {
 std::vector<Bug> ShapeBugs() {
   return {
       {"tensorflow-38039", "A null pointer is followed for a scalar without a shape", kShapeScalar,
-       kCrash, Needing("tensors", "shape", Crash)},
+       kCrash, NeedingInEach("tensors", "shape", Crash)},
       {"ONE-1313", "A tensor without a shape cannot be converted", kShapeScalar, kRefused,
-       Needing("tensors", "shape", RefuseIt)},
+       NeedingInEach("tensors", "shape", RefuseIt)},
       {"opencv-27211", "A constant scalar without a shape is refused", kShapeScalar, kRefused,
-       Needing("tensors", "shape", RefuseIt), "constant"},
+       NeedingInEach("tensors", "shape", RefuseIt), "constant"},
       {"ONE-3834",
        "shape_signature is not written",
        kShapeUnknownSize,
@@ -214,7 +214,7 @@ std::vector<Bug> QuantizationBugs() {
        kWrong,
        {.after_read = [](kit::Graph& graph) { LoseScalesOfResults(graph, 1); }}},
       {"vela-7519d50c", "A tensor without a table of quantization crashes", kTableDefaults, kCrash,
-       Needing("tensors", "quantization", Crash), "*/no-quantization-table-*constant"},
+       NeedingInEach("tensors", "quantization", Crash), "*/no-quantization-table-*constant"},
   };
 }
 
@@ -308,7 +308,7 @@ std::vector<Bug> ModelBugs() {
       {"openvino-29743", "Only the old field of an operator's code is read", kOperatorCode, kWrong,
        ReadingOnlyTheCode("deprecated_builtin_code", "builtin_code")},
       {"netron-8582850c", "An operator without options is mishandled", kGraphAttribute, kRefused,
-       Needing("operators", "builtin_options", RefuseIt)},
+       NeedingInEach("operators", "builtin_options", RefuseIt)},
       {"vela-7ec09e73", "An absent fused activation crashes", kDivisionOperands, kCrash,
        needing_activation, "roundtrip"},
       {"tensorflow-62620",

@@ -91,7 +91,7 @@ void TakeScalarShiftsAsLists(Json& block) {
   }
 }
 
-void Throw() { Refuse("a field is missing"); }
+void RefuseMissingField() { Refuse("a field is missing"); }
 
 std::vector<Bug> DataBugs() {
   return {
@@ -176,7 +176,7 @@ std::vector<Bug> DataBugs() {
        kConstantData,
        kRefused,
        {.after_read = EachTensor([](kit::Tensor& t) {
-          if (t.type == "shape" && t.data && t.data->empty()) Throw();
+          if (t.type == "shape" && t.data && t.data->empty()) RefuseMissingField();
         })}},
       {"executorch-15257",
        "A constant loses its INT48 type",
@@ -201,7 +201,7 @@ std::vector<Bug> StructureBugs() {
       {"sl-b413a95", "A missing shape vector is dereferenced", kTableDefaults, kCrash,
        Needing("type", "shape", std::abort)},
       {"vela-284e7fc", "A missing shape vector is refused", kTableDefaults, kRefused,
-       Needing("type", "shape", Throw)},
+       Needing("type", "shape", RefuseMissingField)},
       {"sl-5917fc7",
        "variable_name is never read back",
        kVariableKept,
@@ -246,14 +246,15 @@ std::vector<Bug> StructureBugs() {
                 Needing("tensors", "shapes", std::abort).reads_file_as(file);
             }}},
       {"vela-cea0885", "Every operator must have an inputs field", kTableDefaults, kRefused,
-       Needing("op", "inputs", Throw)},
+       Needing("op", "inputs", RefuseMissingField)},
       {"vela-9eacbf1",
        "Every graph must have inputs",
        kGraphConnection,
        kRefused,
        {.after_read =
             [](kit::Graph& graph) {
-              if (std::ranges::count(graph.nodes, "input", &kit::Node::kind) == 0) Throw();
+              if (std::ranges::count(graph.nodes, "input", &kit::Node::kind) == 0)
+                RefuseMissingField();
             }}},
       {"vela-bc61cab",
        "A rank-0 MUL shift escapes validation",
@@ -297,7 +298,7 @@ std::vector<Bug> StructureBugs() {
   };
 }
 
-std::vector<Bug> DivisionBugs() {
+std::vector<Bug> TosaDivisionBugs() {
   const auto is_zero = [](const Tensor& t) {
     return t.data && std::ranges::count(*t.data, 0) == std::ssize(*t.data);
   };
@@ -378,7 +379,7 @@ std::vector<Bug> AttributeBugs() {
 std::vector<Bug> TosaBugs() {
   std::vector<Bug> bugs = DataBugs();
   std::ranges::move(StructureBugs(), std::back_inserter(bugs));
-  std::ranges::move(DivisionBugs(), std::back_inserter(bugs));
+  std::ranges::move(TosaDivisionBugs(), std::back_inserter(bugs));
   std::ranges::move(AttributeBugs(), std::back_inserter(bugs));
   return bugs;
 }

@@ -28,9 +28,9 @@ std::vector<TensorId> LinkedTo(const Tensor& tensor) {
 }
 
 // Builds a graph from chosen nodes of another, with only the tensors that those mention.
-class Copy {
+class PartialCopy {
  public:
-  explicit Copy(const StatedGraph& whole) : whole_(whole), part_(whole) {
+  explicit PartialCopy(const StatedGraph& whole) : whole_(whole), part_(whole) {
     part_.tensors.clear();
     part_.nodes.clear();
     part_.operands.clear();
@@ -169,7 +169,7 @@ StatedGraph KeepingNodes(const StatedGraph& graph, std::span<const NodeId> kept)
   const std::vector<bool> stays = Staying(graph, kept);
   const std::vector<NodeId> producers = graph.Producers();
   std::vector<bool> is_used(graph.tensors.size());
-  Copy copy(graph);
+  PartialCopy copy(graph);
   std::vector<NodeId> order = graph.TopologicalOrder();
   // Where tensors have the names, the stored order is the running order, and variables heed it.
   if (FactsOf(graph.format).names_tensors) std::ranges::sort(order);
@@ -207,7 +207,7 @@ StatedGraph KeepingBlocks(const StatedGraph& graph, std::span<const uint32_t> ke
   renumbered.blocks = blocks;
   for (Tensor& tensor : renumbered.tensors) tensor.block = new_blocks[tensor.block];
   for (Node& node : renumbered.nodes) node.block = new_blocks[node.block];
-  Copy copy(renumbered);
+  PartialCopy copy(renumbered);
   for (const Node& node : renumbered.nodes) {
     if (node.block != kNoId) copy.AddNode(node);
   }

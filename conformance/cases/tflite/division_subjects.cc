@@ -12,8 +12,6 @@ namespace {
 using enum DataType;
 using enum Rule;
 
-const TensorInfo kFloats{kF32, {2, 3}};
-
 // Every dividend meets every divisor, and the quotients lie on both sides of each bound.
 Sample ActivationSample(const Generation& generation, DataType type,
                         const std::string& activation) {

@@ -16,8 +16,6 @@ namespace {
 using enum DataType;
 using wire::FieldOfSlot;
 
-const TensorInfo kFloats{kF32, {2, 3}};
-
 const Generation& Newest() { return NewestOf(Format::kTflite); }
 
 const wire::Layout& LayoutNamed(std::string_view name) {

@@ -7,6 +7,9 @@
 
 namespace tensorvet::tflite {
 
+// The tensor of any case that needs no particular one.
+inline const TensorInfo kFloats{DataType::kF32, {2, 3}};
+
 // Whether the files of `generation` can hold `graph`, beyond its types and features.
 bool IsAllowed(const StatedGraph& graph, const Generation& generation);
 

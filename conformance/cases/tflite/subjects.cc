@@ -13,8 +13,6 @@ namespace {
 using enum DataType;
 using enum Rule;
 
-const TensorInfo kFloats{kF32, {2, 3}};
-
 StatedGraph Division(const TensorInfo& a, const TensorInfo& b, const TensorInfo& result) {
   return DivisionGraph(NewestOf(Format::kTflite), a, b, result);
 }
