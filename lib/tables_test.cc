@@ -1,4 +1,5 @@
 // Types, elements, generations and rules: the tables that the rest draws on.
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -6,7 +7,9 @@
 #include "lib/testing.h"
 #include "tensorvet/element.h"
 #include "tensorvet/rules.h"
+#include "tensorvet/signature.h"
 #include "tensorvet/stated_graph.h"
+#include "tensorvet/wording.h"
 
 namespace tensorvet {
 namespace {
@@ -121,6 +124,29 @@ TEST(Rules, HaveDistinctIdsAndAreFoundByThem) {
   }
   EXPECT_EQ(FindRule("shape"), nullptr);
   EXPECT_EQ(NameOf(Level::kRecommended), "recommended");
+}
+
+// SymbolName packs a symbol into eight bytes.
+TEST(Signatures, HaveShortSymbolsAndOnlyKnownTypes) {
+  for (const Format format : kAllFormats) {
+    for (const Signature& signature : SignaturesOf(format)) {
+      EXPECT_TRUE(std::ranges::contains(SignaturesNamed(format, signature.names[0]), &signature));
+      for (const auto* operands : {&signature.inputs, &signature.outputs}) {
+        for (const OperandPattern& operand : *operands) {
+          EXPECT_TRUE(operand.column || operand.fixed_type || operand.type == "any")
+              << operand.type;
+          for (const std::string_view dim : operand.dims) EXPECT_LE(dim.size(), 8U) << dim;
+        }
+      }
+    }
+  }
+}
+
+TEST(Wording, QuotesEachByteAsFmtDoes) {
+  for (int byte = 0; byte < 256; ++byte) {
+    const std::string text{'a', static_cast<char>(byte)};
+    EXPECT_EQ(Quoted(text), fmt::format("{:?}", text));
+  }
 }
 
 TEST(BinaryOperation, IsFoundByItsNameAlone) {

@@ -1,9 +1,10 @@
 // Turns each format's rows into signatures. The rows are ours, so they are taken to be well formed.
 #include "tensorvet/signature.h"
 
-#include <array>
+#include <algorithm>
 #include <mutex>
 #include <unordered_map>
+#include <utility>
 
 #include "lib/operators/table.h"
 
@@ -36,23 +37,28 @@ TypeCombination ParseCombination(const TypeRow& row, const OperatorTable& table)
   return combination;
 }
 
-std::vector<OperandPattern> ParseOperands(std::string_view text) {
+std::vector<OperandPattern> ParseOperands(std::string_view text,
+                                          std::span<const std::string_view> columns) {
   std::vector<OperandPattern> operands;
-  for (const std::string_view word : WordsOf(text)) operands.push_back(ParseOperand(word));
+  for (const std::string_view word : WordsOf(text)) {
+    OperandPattern& operand = operands.emplace_back(ParseOperand(word));
+    if (const auto column = std::ranges::find(columns, operand.type); column != columns.end()) {
+      operand.column = column - columns.begin();
+    } else {
+      operand.fixed_type = FindType(operand.type);
+    }
+  }
   return operands;
 }
 
-Signature ParseRow(const Row& row, const OperatorTable& table) {
-  Signature signature{.names = WordsOf(row.names),
-                      .lifetime = row.lifetime,
-                      .conditions = {},
-                      .inputs = ParseOperands(row.inputs),
-                      .outputs = ParseOperands(row.outputs),
-                      .columns = {},
-                      .combinations = {},
-                      .needs = WordsOf(row.needs),
-                      .rule = row.rule};
+// Fills in all of `signature` but its names.
+void ParseRow(const Row& row, const OperatorTable& table, Signature& signature) {
+  signature.lifetime = row.lifetime;
+  signature.needs = WordsOf(row.needs);
+  signature.rule = row.rule;
   if (!row.types.empty()) signature.columns = WordsOf(row.columns);
+  signature.inputs = ParseOperands(row.inputs, signature.columns);
+  signature.outputs = ParseOperands(row.outputs, signature.columns);
   for (std::string_view condition : WordsOf(row.when)) {
     const std::string_view attribute = TakeWord(condition, "=");
     signature.conditions.emplace_back(attribute, TakeWord(condition, "="));
@@ -60,34 +66,55 @@ Signature ParseRow(const Row& row, const OperatorTable& table) {
   for (const TypeRow& types : row.types) {
     signature.combinations.push_back(ParseCombination(types, table));
   }
-  return signature;
 }
 
-struct Parsed {
-  std::once_flag once;
-  OperatorTable table;
-  std::vector<Signature> signatures;
-  std::unordered_map<std::string_view, std::vector<const Signature*>> by_name;
+// A row is parsed when it is first asked for. A model uses few, and parsing them all would take a
+// third of the time that checking a small file does.
+class Signatures {
+ public:
+  explicit Signatures(OperatorTable rows)
+      : table(std::move(rows)), all_(table.rows.size()), parsed_(all_.size()) {
+    for (size_t row = 0; row < all_.size(); ++row) {
+      all_[row].names = WordsOf(table.rows[row].names);
+      for (const std::string_view name : all_[row].names) by_name_[name].push_back(&all_[row]);
+    }
+  }
+
+  std::span<const Signature> All() {
+    for (size_t row = 0; row < all_.size(); ++row) Parse(row);
+    return all_;
+  }
+
+  std::span<const Signature* const> Named(std::string_view name) {
+    const auto found = by_name_.find(name);
+    if (found == by_name_.end()) return {};
+    for (const Signature* signature : found->second) Parse(signature - all_.data());
+    return found->second;
+  }
+
+  const OperatorTable table;
+
+ private:
+  void Parse(size_t row) {
+    std::call_once(parsed_[row], [&] { ParseRow(table.rows[row], table, all_[row]); });
+  }
+
+  std::vector<Signature> all_;
+  std::vector<std::once_flag> parsed_;
+  std::unordered_map<std::string_view, std::vector<const Signature*>> by_name_;
 };
 
-void Parse(Format format, Parsed& parsed) {
-  constexpr OperatorTable (*kTables[])() = {
-#define TV_FORMAT(enumerator, name) name::OperatorRows,
+Signatures& SignaturesFor(Format format) {
+  switch (format) {
+#define TV_FORMAT(enumerator, name)                     \
+  case Format::enumerator: {                            \
+    static Signatures signatures(name::OperatorRows()); \
+    return signatures;                                  \
+  }
 #include "tensorvet/formats.def"
 #undef TV_FORMAT
-  };
-  parsed.table = kTables[static_cast<size_t>(format)]();
-  for (const Row& row : parsed.table.rows) parsed.signatures.push_back(ParseRow(row, parsed.table));
-  for (const Signature& signature : parsed.signatures) {
-    for (const std::string_view name : signature.names) parsed.by_name[name].push_back(&signature);
   }
-}
-
-const Parsed& ParsedOf(Format format) {
-  static std::array<Parsed, std::size(kAllFormats)> all;
-  Parsed& parsed = all[static_cast<size_t>(format)];
-  std::call_once(parsed.once, Parse, format, std::ref(parsed));
-  return parsed;
+  std::unreachable();
 }
 
 }  // namespace
@@ -108,21 +135,18 @@ OperandPattern ParseOperand(std::string_view text) {
           .is_unscaled = has('~')};
 }
 
-const OperatorTable& TableOf(Format format) { return ParsedOf(format).table; }
-
-std::span<const Signature* const> SignaturesNamed(Format format, std::string_view name) {
-  const auto& by_name = ParsedOf(format).by_name;
-  const auto found = by_name.find(name);
-  if (found == by_name.end()) return {};
-  return found->second;
-}
+const OperatorTable& TableOf(Format format) { return SignaturesFor(format).table; }
 
 }  // namespace tensorvet::operators
 
 namespace tensorvet {
 
 std::span<const Signature> SignaturesOf(Format format) {
-  return operators::ParsedOf(format).signatures;
+  return operators::SignaturesFor(format).All();
+}
+
+std::span<const Signature* const> SignaturesNamed(Format format, std::string_view name) {
+  return operators::SignaturesFor(format).Named(name);
 }
 
 }  // namespace tensorvet

@@ -15,16 +15,10 @@ namespace {
 constexpr int64_t kMaxListLength = 64;
 
 // Unknown for a symbol.
-// Symbols have a letter or two, and a call of memcmp for each would take a fifth of a check.
-auto IsOfSymbol(std::string_view symbol) {
-  return [symbol](const auto& binding) {
-    return std::ranges::equal(binding.symbol, symbol, [](char a, char b) { return a == b; });
-  };
-}
-
 Size NumberIn(std::string_view dim) {
+  if (dim[0] < '0' || dim[0] > '9') return {};
   int64_t number = 0;
-  if (std::from_chars(dim.data(), dim.data() + dim.size(), number).ec != std::errc()) return {};
+  std::from_chars(dim.data(), dim.data() + dim.size(), number);
   return number;
 }
 
@@ -146,8 +140,8 @@ void Site::MatchSize(const Port& port, const OperandPattern& pattern, size_t axi
     return Report(Rule::kOperatorShapes, "{} has shape {}, but must have [{}]", port.name(),
                   port.shape.ToString(), fmt::join(pattern.dims, ","));
   }
-  const auto bound = std::ranges::find_if(bindings_, IsOfSymbol(dim));
-  if (bound == bindings_.end()) return bindings_.push_back({dim, size, &port});
+  const Binding* bound = BindingOf(dim);
+  if (bound == nullptr) return bindings_.push_back({dim, size, &port});
   if (!Differ(size, bound->size)) return;
   std::string origin;
   if (const Port* source = bound->source) {
@@ -170,7 +164,7 @@ void Site::CheckSource(const Port& port) {
 Shape Site::ShapeByPattern(const OperandPattern& pattern) {
   if (!pattern.shape_symbol.empty()) return same_shape_;
   if (!pattern.has_rank) return Shape::Unranked();
-  Sizes sizes;
+  std::pmr::vector<Size> sizes(&memory_);
   sizes.reserve(pattern.dims.size());
   for (const std::string_view dim : pattern.dims) {
     const Size number = NumberIn(dim);
@@ -179,7 +173,7 @@ Shape Site::ShapeByPattern(const OperandPattern& pattern) {
   return ToShape(sizes);
 }
 
-Shape Site::ToShape(const Sizes& sizes) {
+Shape Site::ToShape(std::span<const Size> sizes) {
   const auto is_impossible = [](Size size) { return size < 0 || size > UINT32_MAX; };
   if (std::ranges::any_of(sizes, is_impossible)) {
     Report(Rule::kOperatorShapes, "its operands give the shape {}, which no tensor can have",
@@ -198,7 +192,8 @@ void Site::CheckResult(const Port& port, const Shape& expected) {
   }
   // A variable may be written again, with other sizes.
   if (port.shape.is_static() || port.tensor->variable) return;
-  walk.Refine(port.id, Merged(port.shape, expected));
+  Shape refined = Merged(port.shape, expected);
+  if (refined != port.shape) walk.Refine(port.id, std::move(refined));
 }
 
 const Port* Site::Find(std::string_view name) const {
@@ -210,13 +205,7 @@ const Port* Site::Find(std::string_view name) const {
   return nullptr;
 }
 
-Size Site::Symbol(std::string_view name) const {
-  const auto bound = std::ranges::find_if(bindings_, IsOfSymbol(name));
-  if (bound == bindings_.end()) return {};
-  return bound->size;
-}
-
-void Site::Define(std::string_view name, Size size) {
+void Site::Define(SymbolName name, Size size) {
   if (size.known()) bindings_.push_back({name, size, nullptr});
 }
 

@@ -23,6 +23,23 @@ struct Port {
   std::string name() const;
 };
 
+// The name of a size, such as "OC". Its letters, of which there are at most eight, are packed into
+// one number: comparing them as text would take a fifth of an operator's check.
+class SymbolName {
+ public:
+  // NOLINTBEGIN(google-explicit-constructor): rules spell symbols as text.
+  constexpr SymbolName(std::string_view name) {
+    for (const char letter : name) letters_ = letters_ << 8 | static_cast<uint8_t>(letter);
+  }
+  constexpr SymbolName(const char* name) : SymbolName(std::string_view(name)) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  bool operator==(const SymbolName&) const = default;
+
+ private:
+  uint64_t letters_ = 0;
+};
+
 class Site {
  public:
   // The node's numbers of operands must fit `signature`.
@@ -39,8 +56,11 @@ class Site {
   const Port* Find(std::string_view name) const;
 
   // The size that the patterns have bound to a symbol. Unknown if they have not.
-  Size Symbol(std::string_view name) const;
-  void Define(std::string_view name, Size size);
+  Size Symbol(SymbolName name) const {
+    const Binding* bound = BindingOf(name);
+    return bound != nullptr ? bound->size : Size();
+  }
+  void Define(SymbolName name, Size size);
   // Applies a further pattern, such as "weights:_[M,IC,KH,KW]", to the shape of that operand.
   void Match(std::string_view pattern);
   // Sets the shape of a result that its pattern does not give.
@@ -79,11 +99,17 @@ class Site {
 
  private:
   struct Binding {
-    std::string_view symbol;
+    SymbolName symbol;
     Size size;
     const Port* source;  // Null if a rule has defined it.
   };
 
+  const Binding* BindingOf(SymbolName name) const {
+    for (const Binding& binding : bindings_) {
+      if (binding.symbol == name) return &binding;
+    }
+    return nullptr;
+  }
   void AddPort(std::pmr::vector<Port>& ports, const std::vector<OperandPattern>& patterns,
                TensorId id);
   bool AddEmbedded();
@@ -93,7 +119,7 @@ class Site {
   void CheckSource(const Port& port);
   Shape ShapeByPattern(const OperandPattern& pattern);
   void CheckResult(const Port& port, const Shape& expected);
-  Shape ToShape(const Sizes& sizes);
+  Shape ToShape(std::span<const Size> sizes);
 
   NodeId id_;
   const Signature& signature_;

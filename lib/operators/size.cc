@@ -59,6 +59,6 @@ Size ElementsOf(const Shape& shape) {
   return product;
 }
 
-std::string Show(const Sizes& sizes) { return fmt::format("[{}]", fmt::join(sizes, ",")); }
+std::string Show(std::span<const Size> sizes) { return fmt::format("[{}]", fmt::join(sizes, ",")); }
 
 }  // namespace tensorvet::operators

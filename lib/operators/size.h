@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -58,7 +59,7 @@ Size Product(const Sizes& sizes);
 // Unknown unless the shape is static.
 Size ElementsOf(const Shape& shape);
 // "[1,?,3]".
-std::string Show(const Sizes& sizes);
+std::string Show(std::span<const Size> sizes);
 
 }  // namespace tensorvet::operators
 

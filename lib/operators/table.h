@@ -67,8 +67,6 @@ struct OperatorTable {
 };
 
 const OperatorTable& TableOf(Format format);
-// The signatures that have `name`, in the order of their rows.
-std::span<const Signature* const> SignaturesNamed(Format format, std::string_view name);
 OperandPattern ParseOperand(std::string_view text);
 
 }  // namespace tensorvet::operators

@@ -43,11 +43,9 @@ class TypeMatcher {
 
  private:
   void Take(const Port& port) {
-    const std::string_view word = port.pattern->type;
-    if (word == "any") return NeedType(port.element_type());
-    const auto column = std::ranges::find(signature_.columns, word);
-    if (column == signature_.columns.end()) return Expect(port, {*FindType(word)}, nullptr);
-    Column& bound = columns_[column - signature_.columns.begin()];
+    if (port.pattern->fixed_type) return Expect(port, {*port.pattern->fixed_type}, nullptr);
+    if (!port.pattern->column) return NeedType(port.element_type());
+    Column& bound = columns_[*port.pattern->column];
     if (!bound.type) {
       bound = {port.element_type(), &port};
     } else if (port.pattern->is_unscaled && bound.type->is_block_scaled) {
@@ -66,6 +64,7 @@ class TypeMatcher {
   // Returns false if one names no type.
   bool TakeAttributes() {
     for (size_t i = 0; i < columns_.size(); ++i) {
+      if (columns_[i].source) continue;
       const std::optional<Attribute> attribute = site_.node.attributes.Find(signature_.columns[i]);
       if (!attribute) continue;
       const std::optional<DataType> type = site_.walk.table.type_named(attribute->Word());

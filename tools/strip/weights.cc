@@ -1,7 +1,6 @@
 #include "tools/strip/weights.h"
 
 #include <algorithm>
-#include <map>
 #include <ranges>
 
 #include "tensorvet/element.h"
@@ -27,11 +26,7 @@ bool IsFewIntegers(const Tensor& tensor) {
 class Needs {
  public:
   Needs(const StatedGraph& graph, const Generation& generation)
-      : graph_(graph), generation_(generation), is_needed_(graph.tensors.size()) {
-    for (const Signature& signature : SignaturesOf(graph.format)) {
-      for (const std::string_view name : signature.names) forms_[name].push_back(&signature);
-    }
-  }
+      : graph_(graph), generation_(generation), is_needed_(graph.tensors.size()) {}
 
   std::vector<bool> Find() && {
     for (const NodeId id : graph_.TopologicalOrder() | std::views::reverse) Visit(graph_.nodes[id]);
@@ -41,7 +36,8 @@ class Needs {
  private:
   void Visit(const Node& node) {
     if (node.kind == NodeKind::kOutput) return;
-    const auto& forms = forms_[ModuleOf(graph_.format).OperatorName(graph_, node, generation_)];
+    const auto forms = SignaturesNamed(
+        graph_.format, ModuleOf(graph_.format).OperatorName(graph_, node, generation_));
     const bool computes_needed = std::ranges::any_of(
         graph_.OutputsOf(node), [&](const Operand& result) { return is_needed_[result.tensor]; });
     for (const auto [position, input] : std::views::enumerate(graph_.InputsOf(node))) {
@@ -72,7 +68,6 @@ class Needs {
 
   const StatedGraph& graph_;
   const Generation& generation_;
-  std::map<std::string_view, std::vector<const Signature*>> forms_;
   std::vector<bool> is_needed_;
 };
 

@@ -2,6 +2,7 @@
 // cases. Signatures are static and thread-safe.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,9 @@ struct OperandPattern {
   std::string_view name;
   // One of Signature::columns, the name of a type, or "any".
   std::string_view type;
+  // What `type` stands for. Both are empty for "any".
+  std::optional<size_t> column{};
+  std::optional<DataType> fixed_type{};
 
   // Each is a number, "_" for any size, or a symbol, which has one size throughout the operator.
   std::vector<std::string_view> dims{};
@@ -66,5 +70,7 @@ struct Signature {
 };
 
 std::span<const Signature> SignaturesOf(Format format);
+// Those that have `name`, in the same order.
+std::span<const Signature* const> SignaturesNamed(Format format, std::string_view name);
 
 }  // namespace tensorvet
