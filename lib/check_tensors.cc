@@ -61,8 +61,11 @@ constexpr auto kIsOddScale = [](float scale) {
 
 void CheckRange(const FormatFacts& facts, const Tensor& tensor, TensorId id, Findings& findings) {
   const auto scales = tensor.quantization.scales();
-  // Counting has no early exit, so it is vectorized. A model has thousands of scales.
-  if (std::ranges::count_if(scales, kIsOddScale) > 0) {
+  // With no early exit, and a count as wide as a float, this is vectorized. A model has thousands
+  // of scales.
+  uint32_t odd = 0;
+  for (const float scale : scales) odd += kIsOddScale(scale) ? 1 : 0;
+  if (odd > 0) {
     findings.AtTensor(Rule::kQuantizationRange, id, "the scale is {}",
                       *std::ranges::find_if(scales, kIsOddScale));
   }

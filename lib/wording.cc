@@ -16,7 +16,12 @@ bool SameLetter(unsigned char a, unsigned char b) {
 
 }  // namespace
 
-std::string Quoted(std::string_view text) { return fmt::format("{:?}", text); }
+std::string Quoted(std::string_view text) {
+  // Most names need no escape, and fmt takes ten times as long to see that.
+  const auto is_plain = [](char c) { return IsPrintableAscii(c) && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(text, is_plain)) return '"' + std::string(text) + '"';
+  return fmt::format("{:?}", text);
+}
 
 std::string Printable(std::string_view text) {
   if (std::ranges::all_of(text, IsPrintableAscii)) return std::string(text);

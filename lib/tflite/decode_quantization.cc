@@ -7,7 +7,7 @@
 namespace tensorvet::tflite {
 namespace {
 
-using Stored = fbs::QuantizationParameters;
+using StoredQuantization = fbs::QuantizationParameters;
 using Blockwise = fbs::BlockwiseQuantization;
 
 // Gives one for each of `count` scales, or none if all are 0.
@@ -17,9 +17,8 @@ std::vector<int32_t> ZeroPointsOf(DecodeState& state, Bytes stored, size_t count
                             Counted(count, "scale"), Counted(stored.size() / 8, "zero point"));
     return {};
   }
-  int64_t any_bits = 0;
-  for (size_t i = 0; i < count; ++i) any_bits |= LoadAt<int64_t>(stored, i);
-  if (any_bits == 0) return {};
+  // A model has thousands, and memcmp is the quickest way to see that each byte is like the next.
+  if (stored[0] == 0 && std::memcmp(stored.data(), &stored[1], stored.size() - 1) == 0) return {};
 
   std::vector<int32_t> zero_points(count);
   for (size_t i = 0; i < count; ++i) {
@@ -51,9 +50,10 @@ void CheckAxis(DecodeState& state, int32_t axis, size_t count, Bytes sizes, Tens
 }
 
 Quantization AffineOf(DecodeState& state, const wire::Table& table, Bytes sizes, TensorId id) {
-  const Bytes scales = table.Vector(Stored::VT_SCALE, 4).value_or(Bytes());
-  const Bytes stored_zero_points = table.Vector(Stored::VT_ZERO_POINT, 8).value_or(Bytes());
-  const auto axis = table.Scalar<int32_t>(Stored::VT_QUANTIZED_DIMENSION);
+  const Bytes scales = table.Vector(StoredQuantization::VT_SCALE, 4).value_or(Bytes());
+  const Bytes stored_zero_points =
+      table.Vector(StoredQuantization::VT_ZERO_POINT, 8).value_or(Bytes());
+  const auto axis = table.Scalar<int32_t>(StoredQuantization::VT_QUANTIZED_DIMENSION);
   const size_t count = scales.size() / 4;
   if (count == 0) return {};
   CheckAxis(state, axis, count, sizes, id);
@@ -106,12 +106,14 @@ void CheckAxes(DecodeState& state, bool is_blockwise, Bytes axes, int32_t block_
 }  // namespace
 
 void DecodeQuantization(DecodeState& state, const wire::Table& table, Bytes sizes, TensorId id) {
-  state.AddNumbers(extra::kMin, DataType::kF32, table.Vector(Stored::VT_MIN, 4).value_or(Bytes()));
-  state.AddNumbers(extra::kMax, DataType::kF32, table.Vector(Stored::VT_MAX, 4).value_or(Bytes()));
-  state.NoteOtherFields(table, Stored::VT_QUANTIZED_DIMENSION);
+  state.AddNumbers(extra::kMin, DataType::kF32,
+                   table.Vector(StoredQuantization::VT_MIN, 4).value_or(Bytes()));
+  state.AddNumbers(extra::kMax, DataType::kF32,
+                   table.Vector(StoredQuantization::VT_MAX, 4).value_or(Bytes()));
+  state.NoteOtherFields(table, StoredQuantization::VT_QUANTIZED_DIMENSION);
   // Verifiers check this offset whatever the tag is.
-  const wire::Table details = table.Child(Stored::VT_DETAILS);
-  const auto tag = table.Scalar<uint8_t>(Stored::VT_DETAILS_TYPE);
+  const wire::Table details = table.Child(StoredQuantization::VT_DETAILS);
+  const auto tag = table.Scalar<uint8_t>(StoredQuantization::VT_DETAILS_TYPE);
   if (tag > fbs::QuantizationDetails_MAX) {
     return state.findings.AtTensor(Rule::kEnumKnown, id,
                                    "details_type is {}, which TFLite does not define", tag);
@@ -131,14 +133,14 @@ void DecodeQuantization(DecodeState& state, const wire::Table& table, Bytes size
 
 // Both kinds of details have the same four slots.
 void DecodeDetails(DecodeState& state, const wire::Table& table, TensorId id) {
-  const bool is_blockwise = table.Scalar<uint8_t>(Stored::VT_DETAILS_TYPE) ==
+  const bool is_blockwise = table.Scalar<uint8_t>(StoredQuantization::VT_DETAILS_TYPE) ==
                             fbs::QuantizationDetails_BlockwiseQuantization;
   const ExtraKind& kind = is_blockwise ? extra::kBlockwise : extra::kMultiAxis;
   state.Needs(kind.since);
   // Details replace these.
-  table.Vector(Stored::VT_SCALE, 4);
-  table.Vector(Stored::VT_ZERO_POINT, 8);
-  const wire::Table details = table.Child(Stored::VT_DETAILS);
+  table.Vector(StoredQuantization::VT_SCALE, 4);
+  table.Vector(StoredQuantization::VT_ZERO_POINT, 8);
+  const wire::Table details = table.Child(StoredQuantization::VT_DETAILS);
   if (!details)
     return state.findings.AtTensor(Rule::kTablePresent, id,
                                    "details_type is set, but the details are absent");
@@ -154,7 +156,8 @@ void DecodeDetails(DecodeState& state, const wire::Table& table, TensorId id) {
   const auto block_size = details.Scalar<int32_t>(Blockwise::VT_BLOCK_SIZE);
   CheckAxes(state, is_blockwise, axes, block_size, id);
   state.AddNumbers(is_blockwise ? extra::kBlockShape : extra::kScaledAxes, DataType::kI32, axes);
-  state.AddNumber(extra::kBlockAxis, DataType::kI32, table, Stored::VT_QUANTIZED_DIMENSION);
+  state.AddNumber(extra::kBlockAxis, DataType::kI32, table,
+                  StoredQuantization::VT_QUANTIZED_DIMENSION);
 
   // Plain blocks along the last axis are those of the shared model.
   const Tensor* scales = links.empty() ? nullptr : &state.graph.tensors[links[0].tensor];

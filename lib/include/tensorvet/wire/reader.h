@@ -114,7 +114,8 @@ class Offsets {
   uint32_t size_ = 0;
 };
 
-// A table, or an absent one, all of whose fields are absent.
+// A table, or an absent one, all of whose fields are absent. Its getters are always inlined,
+// since most fields are absent and a call would take longer than finding that out.
 class Table {
  public:
   Table() = default;
@@ -135,7 +136,8 @@ class Table {
   bool HasAny() const { return HasAnyFrom(FieldOfSlot(0)); }
 
   // The bytes of a scalar or struct field.
-  std::optional<Bytes> Inline(Field field, uint32_t size, uint32_t alignment) const {
+  [[gnu::always_inline]] std::optional<Bytes> Inline(Field field, uint32_t size,
+                                                     uint32_t alignment) const {
     const uint32_t position = PositionOf(field);
     if (position == 0 || !reader_->Holds(position, size, alignment, "field")) return std::nullopt;
     return reader_->bytes_.subspan(position, size);
@@ -148,17 +150,17 @@ class Table {
   }
   bool Flag(Field field) const { return Scalar<uint8_t>(field) != 0; }
 
-  Table Child(Field field) const {
+  [[gnu::always_inline]] Table Child(Field field) const {
     const uint32_t target = Target(field);
     if (target == 0) return {};
     return reader_->TableAt(target);
   }
-  std::optional<Bytes> Vector(Field field, uint32_t element_size) const {
+  [[gnu::always_inline]] std::optional<Bytes> Vector(Field field, uint32_t element_size) const {
     const uint32_t position = PositionOf(field);
     if (position == 0) return std::nullopt;
     return reader_->VectorVia(position, element_size);
   }
-  std::optional<std::string_view> String(Field field) const {
+  [[gnu::always_inline]] std::optional<std::string_view> String(Field field) const {
     const uint32_t position = PositionOf(field);
     if (position == 0) return std::nullopt;
     return reader_->StringVia(position);
