@@ -1,6 +1,7 @@
 #include "tools/convert.h"
 
 #include "cli/command.h"
+#include "cli/model_arguments.h"
 #include "tensorvet/format.h"
 
 namespace tensorvet::cli {
@@ -9,33 +10,27 @@ namespace {
 class ConvertCommand : public Command {
  public:
   void Declare(Options& options) override {
-    options.Value("file", "FILE", input_, "A model, binary or JSON", true);
-    options.Value("-o,--output", "OUT", output_, "Where to write; JSON if the name ends in .json",
-                  true);
+    input_.Declare(options);
+    output_.Declare(options);
     options.Value("--to", "GENERATION", target_,
                   "Such as 20.08 or 1.0, or a format: " + FormatNames(" or "));
     options.Flag("--json", json_, "Write JSON whatever the name is");
-    options.Flag("--overwrite", overwrite_, "Allow OUT to be the input");
-    options.Generation(generation_);
   }
 
   Result<ExitStatus> Run() override {
-    TV_LET(generation, OptionalGeneration(generation_));
-    TV_TRY(ProtectInput(input_, output_, overwrite_));
-    TV_LET(model, LoadModel(Path(input_), generation));
+    TV_TRY(output_.Protect(input_));
+    TV_LET(model, input_.Load());
     TV_LET(target, Target(model.readings.front().stated().format));
-    const Encoding encoding = json_ ? Encoding::kJson : EncodingFor(output_);
-    TV_LET(bytes, Convert(model, target, encoding).transform_error([this](Error error) {
-      return InFile(input_, std::move(error));
-    }));
-    TV_TRY(WriteFile(output_, bytes.view));
+    const Encoding encoding = json_ ? Encoding::kJson : EncodingFor(output_.path());
+    TV_LET(bytes, input_.Blamed(Convert(model, target, encoding)));
+    TV_TRY(WriteFile(output_.path(), bytes.view));
     return kAllWell;
   }
 
  private:
   // Without --to, an output named for another format asks for that format.
   Result<const Generation*> Target(Format source) const {
-    const std::string extension = ExtensionOf(output_);
+    const std::string extension = ExtensionOf(output_.path());
     const auto format =
         FindFormat(target_.empty() && !extension.empty() ? extension.substr(1) : target_);
     if (!format) return OptionalGeneration(target_);
@@ -43,12 +38,10 @@ class ConvertCommand : public Command {
     return FactsOf(*format).default_target;
   }
 
-  std::string input_;
-  std::string output_;
+  InputModel input_;
+  OutputModel output_;
   std::string target_;
-  std::string generation_;
   bool json_ = false;
-  bool overwrite_ = false;
 };
 
 }  // namespace

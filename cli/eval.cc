@@ -1,6 +1,7 @@
 #include <set>
 
 #include "cli/command.h"
+#include "cli/model_arguments.h"
 #include "tools/json/output.h"
 #include "tools/model.h"
 #include "tools/output_files.h"
@@ -19,7 +20,7 @@ auto About(std::string_view what, std::string_view name) {
 class Eval : public Command {
  public:
   void Declare(Options& options) override {
-    options.Value("file", "FILE", path_, "A model, binary or JSON", true);
+    input_.Declare(options);
     options.Values("-i,--input", "NAME=VALUES", inputs_,
                    "Stored values, as 1,2,3 or a .npy file; NAME may be #ID");
     options.Values("-e,--expect", "NAME=VALUES", expected_, "Compare an output with these values");
@@ -28,16 +29,11 @@ class Eval : public Command {
     options.Value("-o,--output", "DIR", folder_, "Write each output there as a .npy file");
     options.Flag("--overwrite", overwrite_, "Allow an output to replace an input file");
     options.Flag("--json", json_, "Print JSON");
-    options.Generation(generation_);
   }
 
   Result<ExitStatus> Run() override {
-    TV_LET(generation, OptionalGeneration(generation_));
-    TV_LET(model, LoadModel(Path(path_), generation));
-    TV_LET(graph,
-           model.OnlyReading().and_then(&Reading::graph).transform_error([this](Error error) {
-             return InFile(path_, std::move(error));
-           }));
+    TV_LET(model, input_.Load());
+    TV_LET(graph, input_.Blamed(model.OnlyReading().and_then(&Reading::graph)));
     TV_TRY(LoadInputs(graph));
     std::vector<Shape> shapes;
     std::vector<Bytes> data;
@@ -105,7 +101,7 @@ class Eval : public Command {
   // Fails if one of `outputs` is a file that was read, unless --overwrite is given.
   Status ProtectInputs(const std::vector<Path>& outputs) const {
     std::error_code absent;
-    std::set<Path> inputs{std::filesystem::canonical(path_, absent)};
+    std::set<Path> inputs{std::filesystem::canonical(input_.path(), absent)};
     for (const GivenArray& given : given_) {
       if (given.file) inputs.insert(std::filesystem::canonical(*given.file, absent));
     }
@@ -150,8 +146,7 @@ class Eval : public Command {
     for (const Path& path : saved_) Print(fmt::format("wrote {}\n", Printable(path.string())));
   }
 
-  std::string path_;
-  std::string generation_;
+  InputModel input_;
   std::string folder_;
   std::vector<std::string> inputs_;
   std::vector<std::string> expected_;

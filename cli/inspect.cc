@@ -1,6 +1,7 @@
 #include "tools/inspect.h"
 
 #include "cli/command.h"
+#include "cli/model_arguments.h"
 #include "tools/json/output.h"
 #include "tools/model.h"
 
@@ -10,22 +11,18 @@ namespace {
 class Inspect : public Command {
  public:
   void Declare(Options& options) override {
-    options.Value("file", "FILE", path_, "A model, binary or JSON", true);
+    input_.Declare(options);
     options.Flag("--json", json_, "Print JSON");
     options.Flag("--dims-state", options_.dims_state,
                  "Also spell shapes as the Compute Library does");
     options.Flag("--data", options_.data, "With --json, include constant data in hexadecimal");
     options.Flag("--wide", options_.wide, "Do not shorten names and lists, or wrap lines");
-    options.Generation(generation_);
   }
 
   Result<ExitStatus> Run() override {
-    TV_LET(generation, OptionalGeneration(generation_));
-    TV_LET(model, LoadModel(Path(path_), generation));
+    TV_LET(model, input_.Load());
     Print(json_ ? AsJson(model.readings) : AsText(model.readings));
-
-    const auto in_file = [this](Error error) { return InFile(path_, std::move(error)); };
-    TV_TRY(model.OnlyReading().and_then(&Reading::graph).transform_error(in_file));
+    TV_TRY(input_.Blamed(model.OnlyReading().and_then(&Reading::graph)));
     return kAllWell;
   }
 
@@ -47,8 +44,8 @@ class Inspect : public Command {
     for (const Reading& reading : readings) printer.AddPrinted(InspectAsJson(reading, options_));
     return printer.Finish() + "\n";
   }
-  std::string path_;
-  std::string generation_;
+
+  InputModel input_;
   bool json_ = false;
   InspectOptions options_;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/command.h"
+#include "cli/model_arguments.h"
 #include "cli/progress.h"
 #include "conformance/runner/libraries.h"
 #include "conformance/runner/process/supervisor.h"
@@ -28,30 +29,28 @@ std::string SizeOf(const Reading& model) {
 class ReduceCommand : public Command {
  public:
   void Declare(Options& options) override {
-    options.Value("file", "FILE", input_, "A model, binary or JSON", true);
+    input_.Declare(options);
     options.Values("adapter", "ARG", adapter_,
                    "After --: an adapter's command line, in place of --fails");
     options.Value("--fails", "COMMAND", command_, "A shell command that fails; {} is the file");
     options.Value("--library", "NAME", library_,
                   "An installed Python library, in place of --fails");
-    options.Value("-o,--output", "OUT", output_, "Where to write; JSON if the name ends in .json",
-                  true);
+    options.Value("-o,--output", "OUT", output_, OutputModel::kEncodedByName, true);
     options.Value("--matching", "TEXT", matching_, "Count only a failure that prints this");
     options.Value("-j,--jobs", "N", jobs_, "Programs to run at once (default: 1)");
     options.Value("--time", "SECONDS", seconds_, "Then write the smallest model so far");
     options.Value("--timeout", "SECONDS", timeout_, "A longer run is a hang (default: 300)");
     options.Value("--tries", "N", tries_,
                   "Runs that a model must pass (default: as many as the failure's rate needs)");
-    options.Generation(generation_);
   }
 
   Result<ExitStatus> Run() override {
     if (seconds_ > 0) deadline_ = After(Seconds(seconds_));
     TV_TRY(CheckOptions());
-    TV_LET(generation, OptionalGeneration(generation_));
-    TV_LET(model, LoadModel(Path(input_), generation));
+    TV_LET(model, input_.Load());
     TV_LET(original, Reducible(model).transform_error([this](const Error& error) {
-      return InFile(input_, {ErrorKind::kUnsupported, "it cannot be reduced: " + error.message});
+      return InFile(input_.path(),
+                    {ErrorKind::kUnsupported, "it cannot be reduced: " + error.message});
     }));
 
     const Supervisor supervisor;
@@ -77,7 +76,7 @@ class ReduceCommand : public Command {
                            false) != 1)
       return Fail(ErrorKind::kUsage, "give one of --fails COMMAND, --library NAME and -- ADAPTER");
     TV_TRY(RequireSaneJobs(jobs_));
-    if (!ProtectInput(input_, output_, false))
+    if (!ProtectInput(input_.path(), output_, false))
       return Fail(ErrorKind::kUsage, "{} is the input, which is never changed", Quoted(output_));
     return RequireWritable(output_);
   }
@@ -137,9 +136,8 @@ class ReduceCommand : public Command {
     for (const std::string& part : WhatIsLeft(smallest)) Print(fmt::format("left: {}\n", part));
   }
 
-  std::string input_;
+  InputModel input_;
   std::string output_;
-  std::string generation_;
   std::string command_;
   std::string library_;
   std::vector<std::string> adapter_;

@@ -1,6 +1,7 @@
 #include "tools/repair.h"
 
 #include "cli/command.h"
+#include "cli/model_arguments.h"
 #include "tools/text.h"
 
 namespace tensorvet::cli {
@@ -9,21 +10,16 @@ namespace {
 class RepairCommand : public Command {
  public:
   void Declare(Options& options) override {
-    options.Value("file", "FILE", input_, "A model, binary or JSON", true);
-    options.Value("-o,--output", "OUT", output_, "Where to write, in the input's own encoding",
-                  true);
-    options.Flag("--overwrite", overwrite_, "Allow OUT to be the input");
-    options.Generation(generation_);
+    input_.Declare(options);
+    output_.Declare(options, "Where to write, in the input's own encoding");
   }
 
   Result<ExitStatus> Run() override {
-    TV_LET(generation, OptionalGeneration(generation_));
-    TV_TRY(ProtectInput(input_, output_, overwrite_));
-    TV_LET(model, LoadModel(Path(input_), generation));
-    TV_LET(repaired, Repair(model).transform_error(
-                         [this](Error error) { return InFile(input_, std::move(error)); }));
-    MakeRoomFor(output_);
-    TV_TRY(WriteFile(output_, repaired.file.view));
+    TV_TRY(output_.Protect(input_));
+    TV_LET(model, input_.Load());
+    TV_LET(repaired, input_.Blamed(Repair(model)));
+    MakeRoomFor(output_.path());
+    TV_TRY(WriteFile(output_.path(), repaired.file.view));
     for (const std::string& change : repaired.changes) Print(fmt::format("mended: {}\n", change));
     for (const Violation& violation : repaired.left)
       Print(fmt::format("left, since a fix would be a guess: {}\n", violation.ToString()));
@@ -33,10 +29,8 @@ class RepairCommand : public Command {
   }
 
  private:
-  std::string input_;
-  std::string output_;
-  std::string generation_;
-  bool overwrite_ = false;
+  InputModel input_;
+  OutputModel output_;
 };
 
 }  // namespace
