@@ -11,8 +11,9 @@ option(TENSORVET_TOOLS "Build the tensorvet program and the suite, not only the 
 option(TENSORVET_TESTS "Build the project's own tests" ${PROJECT_IS_TOP_LEVEL})
 option(TENSORVET_BENCHMARKS "Build the benchmarks, even without the tests" OFF)
 
+option(TENSORVET_STATIC "Build fmt, pugixml and libstdc++ into the program, which then starts sooner" OFF)
 option(TENSORVET_WERROR "Treat compiler warnings as errors" OFF)
-option(TENSORVET_PRECOMPILE "Precompile the standard headers, which hides a missing #include" OFF)
+option(TENSORVET_UNITY "Compile each folder as one file, which is faster but hides a missing #include" ON)
 set(TENSORVET_INSTRUMENT "" CACHE STRING "Sanitizer or coverage flags for this project's own code")
 set(TENSORVET_FUZZ_ENGINE "" CACHE STRING "Links the fuzz harnesses, such as -fsanitize=fuzzer; without it they only replay")
 set(TENSORVET_SAMPLES "" CACHE PATH "A folder of files from the real libraries, with expected.json")
@@ -24,6 +25,10 @@ endif()
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+if(TENSORVET_STATIC)
+  add_link_options(-static-libstdc++ -static-libgcc)
+endif()
 
 include(GNUInstallDirs)
 include(cmake/targets.cmake)

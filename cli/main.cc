@@ -105,7 +105,7 @@ constexpr Entry kCommands[] = {
     {"rules", "Explain the rules", MakeRules},
 };
 
-int Report(const Error& error) {
+int ShowError(const Error& error) {
   std::fflush(stdout);
   std::fputs(fmt::format("tensorvet: {}\n", error.message).c_str(), stderr);
   return error.kind == ErrorKind::kMalformed || error.kind == ErrorKind::kInvalid ? kFinding
@@ -149,7 +149,7 @@ int Main(int argc, char** argv) {
   // A write past the size limit then fails like any other, and is cleaned up.
   std::signal(SIGXFSZ, SIG_IGN);
   if (EndsInBareSeparator({argv, static_cast<size_t>(argc)})) {
-    return Report({ErrorKind::kUsage, "nothing follows --; is a variable empty?"});
+    return ShowError({ErrorKind::kUsage, "nothing follows --; is a variable empty?"});
   }
   CLI::App app(fmt::format("Conformance suite for tensor metadata in {} models",
                            tensorvet::FormatTitles(" and ")),
@@ -158,7 +158,11 @@ int Main(int argc, char** argv) {
   app.footer("Exit status: 0 all is well, 1 a finding, 2 the job could not be done.");
   app.require_subcommand(0, 1);
   std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
+  // Declaring the options of all commands would take a fifth of the time of a small job.
+  const std::string_view first = argc > 1 ? argv[1] : "";
+  const bool names_a_command = std::ranges::contains(kCommands, first, &Entry::name);
   for (const Entry& entry : kCommands) {
+    if (names_a_command && first != entry.name) continue;
     auto& [parser, command] =
         commands.emplace_back(app.add_subcommand(entry.name, entry.summary), entry.make());
     Options options(*parser);
@@ -172,16 +176,17 @@ int Main(int argc, char** argv) {
     // The value of an unknown option passes for another argument, which the parser would blame.
     for (const std::string& argument : app.remaining(true)) {
       if (argument.starts_with('-') && argument != "--")
-        return Report({ErrorKind::kUsage, "unknown option " + Quoted(argument) + "; see --help"});
+        return ShowError(
+            {ErrorKind::kUsage, "unknown option " + Quoted(argument) + "; see --help"});
     }
-    return Report({ErrorKind::kUsage, Printable(error.what()) + "; see --help"});
+    return ShowError({ErrorKind::kUsage, Printable(error.what()) + "; see --help"});
   }
   for (const auto& [parser, command] : commands) {
     if (!parser->parsed()) continue;
     const Result<ExitStatus> status = command->Run();
-    if (!status) return Report(status.error());
+    if (!status) return ShowError(status.error());
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-      return Report({ErrorKind::kIo, "cannot write to standard output"});
+      return ShowError({ErrorKind::kIo, "cannot write to standard output"});
     return *status;
   }
   std::fputs(app.help().c_str(), stderr);

@@ -31,16 +31,24 @@ function(tensorvet_configure target)
   target_compile_options(${target} PRIVATE -ffp-contract=off ${tensorvet_instrument})
   target_link_options(${target} PRIVATE ${tensorvet_instrument})
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
-  # A precompiled header costs as much as it saves on two files.
+  # The standard headers take longer to compile than most of our files, so the files of each folder
+  # are compiled as one. Two files of a folder therefore cannot define the same private name.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${TENSORVET_UNITY} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
-  list(LENGTH sources count)
-  if(TENSORVET_PRECOMPILE AND count GREATER 2)
-    target_precompile_headers(${target} PRIVATE <algorithm> <expected> <filesystem> <functional> <map> <set>
-                              <unordered_map> <variant> <fmt/format.h>
-                              $<$<BOOL:$<TARGET_PROPERTY:${target},IS_GTEST>>:<gmock/gmock.h$<ANGLE-R>>)
-    # Without this, ccache could not reuse the header.
-    target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
-  endif()
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE relative)
+    cmake_path(GET relative PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# tensorvet_optimize(LEVEL TARGET...): only the core gains from -O3, which takes twice as long to compile as -O1.
+function(tensorvet_optimize level)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
+  endforeach()
 endfunction()
 
 # tensorvet_library(NAME SOURCES ... [LINK ...])
@@ -68,7 +76,6 @@ function(tensorvet_gtest name)
   endif()
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LINK")
   tensorvet_program(${name} SOURCES ${arg_SOURCES} LINK ${arg_LINK} GTest::gmock GTest::gtest_main)
-  set_target_properties(${name} PROPERTIES IS_GTEST ON)
   target_compile_definitions(${name} PRIVATE TENSORVET_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   include(GoogleTest)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60

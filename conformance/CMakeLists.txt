@@ -4,5 +4,6 @@ tensorvet_warnings(tensorvet_kit)
 
 add_subdirectory(cases)
 add_subdirectory(runner)
+tensorvet_optimize(-O1 tensorvet_cases tensorvet_conformance tensorvet_kit)
 add_subdirectory(adapters/armnn)
 add_subdirectory(adapters/compute_library)

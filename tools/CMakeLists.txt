@@ -6,6 +6,7 @@ tensorvet_library(tensorvet_tools
     json/compile.cc json/document.cc json/float_text.cc json/output.cc json/print.cc
     reduce/cut.cc reduce/reduce.cc reduce/simplify.cc strip/names.cc strip/strip.cc strip/weights.cc
   LINK tensorvet_operators tensorvet_schemas nlohmann_json::nlohmann_json)
+tensorvet_optimize(-O2 tensorvet_tools)
 
 tensorvet_gtest(tools_test LABEL unit SOURCES diff/diff_test.cc json/transcode_test.cc model_test.cc opaque_test.cc LINK tensorvet_tools)
 

@@ -1,4 +1,10 @@
 find_package(pugixml REQUIRED)
+set(pugixml pugixml::pugixml)
+# Debian has this archive, but its CMake package does not name it.
+find_library(PUGIXML_ARCHIVE libpugixml.a)
+if(TENSORVET_STATIC AND PUGIXML_ARCHIVE)
+  set(pugixml $<COMPILE_ONLY:pugixml::pugixml> ${PUGIXML_ARCHIVE})
+endif()
 
 tensorvet_library(tensorvet_conformance
   SOURCES
@@ -10,8 +16,8 @@ tensorvet_library(tensorvet_conformance
     reproduce/reproducer.cc reproduce/symptoms.cc
     report/compare.cc report/html.cc report/issue.cc report/json.cc report/junit.cc report/report.cc report/text.cc
     ../adapters/core.cc ../kit/adapter.cc ../kit/protocol.cc
-  LINK tensorvet_cases tensorvet_tools pugixml::pugixml)
-set_source_files_properties(runner.cc PROPERTIES COMPILE_DEFINITIONS TENSORVET_VERSION="${PROJECT_VERSION}")
+  LINK tensorvet_cases tensorvet_tools ${pugixml})
+target_compile_definitions(tensorvet_conformance PRIVATE TENSORVET_VERSION="${PROJECT_VERSION}")
 target_include_directories(tensorvet_conformance PUBLIC ../kit/include)
 
 tensorvet_gtest(conformance_test LABEL unit
