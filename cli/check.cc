@@ -1,5 +1,11 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <deque>
+#include <future>
+#include <ranges>
+#include <thread>
+
 #include "cli/command.h"
 #include "tools/find_models.h"
 #include "tools/json/output.h"
@@ -22,6 +28,35 @@ Status CollectModels(const Path& folder, std::vector<Path>& paths, std::vector<P
   paths.insert(paths.end(), content.models.begin(), content.models.end());
   others.insert(others.end(), content.others.begin(), content.others.end());
   return {};
+}
+
+struct Checked {
+  Verdict verdict;
+  std::string text;
+};
+
+// Many files are checked on several cores, and still shown in their order.
+void CheckInOrder(std::span<const Path> paths, const std::function<Checked(const Path&)>& check,
+                  const std::function<void(const Checked&)>& show) {
+  constexpr size_t kBatch = 32;
+  if (paths.size() <= kBatch) {
+    for (const Path& path : paths) show(check(path));
+    return;
+  }
+  // Each thread holds a model in memory.
+  const size_t threads = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+  std::deque<std::future<std::vector<Checked>>> running;
+  const auto show_oldest = [&] {
+    std::ranges::for_each(running.front().get(), show);
+    running.pop_front();
+  };
+  for (const auto batch : paths | std::views::chunk(kBatch)) {
+    if (running.size() == threads) show_oldest();
+    running.push_back(std::async([batch, &check] {
+      return batch | std::views::transform(check) | std::ranges::to<std::vector>();
+    }));
+  }
+  while (!running.empty()) show_oldest();
 }
 
 class Check : public Command {
@@ -56,16 +91,18 @@ class Check : public Command {
     size_t counts[4] = {};
     JsonPrinter printer;
     printer.StartList("files");
-    for (const Path& path : paths) {
+    const auto check = [&](const Path& path) {
       const Result<Model> model = ReadFile(path).and_then(
           [&](const SharedBytes& file) { return LoadModel(file, generation, gate); });
-      ++counts[static_cast<size_t>(VerdictOn(model))];
-      if (json_) {
-        printer.AddPrinted(VerdictAsJson(path, model));
-      } else {
-        Print(VerdictAsText(path, model, all_ ? SIZE_MAX : kShownOfEachRule));
-      }
-    }
+      return Checked{VerdictOn(model),
+                     json_ ? VerdictAsJson(path, model)
+                           : VerdictAsText(path, model, all_ ? SIZE_MAX : kShownOfEachRule)};
+    };
+    CheckInOrder(paths, check, [&](const Checked& file) {
+      ++counts[static_cast<size_t>(file.verdict)];
+      if (json_) return printer.AddPrinted(file.text);
+      Print(file.text);
+    });
     const auto [valid, malformed, invalid, unsupported] = counts;
     if (!json_ && paths.size() + others.size() > 1) {
       Print(fmt::format("{} valid, {} invalid, {} malformed, {} unsupported\n", valid, invalid,

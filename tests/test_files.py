@@ -48,6 +48,18 @@ def test_check_finds_a_folders_models_by_their_bytes(tensorvet, division):
     assert "passed over 1 other file" in output
 
 
+def test_check_shows_many_files_in_their_order(tensorvet, division):
+    Path("models").mkdir()
+    names = [f"models/{number:03}.armnn" for number in range(300)]
+    for name in names:
+        shutil.copy(division, name)
+    for name in names[::7]:
+        Path(name).write_bytes(Path(division).read_bytes()[:40])
+    files = tensorvet.json("check", "models", status=1)["files"]
+    assert [file["path"] for file in files] == names
+    assert [file["path"] for file in files if file["verdict"] != "valid"] == names[::7]
+
+
 def test_check_folds_repeats_of_a_rule_into_a_count(tensorvet):
     tensors = [{"name": f"t{i}", "type": "FP32", "shape": [0]} for i in range(25)]
     region = {"name": "main", "blocks": [{"name": "main", "tensors": tensors}]}
