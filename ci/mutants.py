@@ -21,8 +21,8 @@ from universalmutator import mutator
 ROOT = Path(__file__).resolve().parent.parent
 COPY = ROOT / "build/mutants"
 BUILD = COPY / "build/sanitize"
-CORE = BUILD / "lib/libtensorvet_core.a"
-FLOOR = 0.95
+LIBRARIES = ("tensorvet_core", "tensorvet_operators")
+FLOOR = 0.97
 # Far above what a sound run takes. A mutant that loops for ever is killed.
 SECONDS = 300
 
@@ -39,7 +39,7 @@ TESTS = [
     ["properties_test", "--gtest_fail_fast", "--gtest_filter=-Division.*"],
     *(
         [f"fuzz_{name}", "-runs=0", f"corpus/{name}"]
-        for name in ("structured", "armnn", "tosa", "rewrite", "evaluator", "json")
+        for name in ("structured", "armnn", "tosa", "tflite", "rewrite", "evaluator", "json")
     ),
     ["tensorvet", "conform", "--fail-fast", "--timeout", "60"],
 ]
@@ -118,15 +118,16 @@ def first_failure(tests: list[list[str]]) -> str | None:
     return None
 
 
-def killer_of(mutant: Mutant, unchanged_core: bytes) -> str | None:
+def object_code() -> list[bytes]:
+    return [(BUILD / f"lib/lib{name}.a").read_bytes() for name in LIBRARIES]
+
+
+def killer_of(mutant: Mutant, unchanged: list[bytes]) -> str | None:
     path = COPY / mutant.path
     lines = path.read_text().splitlines(keepends=True)
     try:
         path.write_text("".join([*lines[: mutant.line - 1], mutant.new, *lines[mutant.line :]]))
-        if (
-            not succeeds("ninja", "-C", BUILD, "tensorvet_core")
-            or CORE.read_bytes() == unchanged_core
-        ):
+        if not succeeds("ninja", "-C", BUILD, *LIBRARIES) or object_code() == unchanged:
             return "compiler"
         return first_failure(TESTS + (EVALUATOR_TESTS if "eval" in mutant.path.parts else []))
     finally:
@@ -147,10 +148,10 @@ def main(seed: int, count: int) -> None:
     mutants = sorted(all_mutants(), key=lambda each: sha256(f"{seed} {each}".encode()).digest())
     equivalent = (ROOT / "ci/equivalent-mutants.txt").read_text().splitlines()
     prepare_copy()
-    unchanged_core = CORE.read_bytes()
+    unchanged = object_code()
     scores = {"killed": 0, "equivalent": 0, "SURVIVED": 0}
     for mutant in mutants:
-        killer = killer_of(mutant, unchanged_core)
+        killer = killer_of(mutant, unchanged)
         if killer == "compiler":
             continue
         outcome = (
