@@ -66,6 +66,21 @@ std::vector<std::string> Findings(const Report& report) {
   return lines;
 }
 
+TEST(Judge, NoticesWrongBindingIdsInAReaderThatShowsOnlyTheInterface) {
+  for (const char* generation : {"20.08", "T7"}) {
+    kit::Adapter adapter = Core(generation);
+    adapter.claims[0].shows = "interface";
+    EXPECT_THAT(Findings(RunOn(adapter, "*/read/binding.id/*/16-*")), IsEmpty());
+    adapter.read = [read = adapter.read](const kit::Request& request) {
+      kit::Graph graph = read(request);
+      for (kit::Node& node : graph.nodes) node.binding ^= 64;
+      return graph;
+    };
+    EXPECT_THAT(Findings(RunOn(adapter, "*/read/binding.id/*/16-*")),
+                Contains(HasSubstr("binding")));
+  }
+}
+
 TEST(Judge, NoticesAReaderThatLosesEachTensorsBlock) {
   const auto adapter = ReadingWith("1.0", [](kit::Tensor& tensor) { tensor.block = 0; });
   EXPECT_THAT(Findings(RunOn(adapter, "*/read/graph.blocks/*")),

@@ -110,7 +110,6 @@ StatedGraph InterfaceOf(const StatedGraph& graph) {
   bare.storage = graph.storage;
   std::vector<TensorId> copies(graph.tensors.size(), kNoId);
   for (const NodeKind kind : {NodeKind::kInput, NodeKind::kOutput}) {
-    int32_t position = 0;
     for (const NodeId id : graph.Bound(kind)) {
       const Node& bound = graph.nodes[id];
       const bool is_input = kind == NodeKind::kInput;
@@ -124,7 +123,7 @@ StatedGraph InterfaceOf(const StatedGraph& graph) {
       tensor.layout = WeightsLayout::kUsual;
       tensor.extras = {};
       if (source != kNoId) copies[source] = static_cast<TensorId>(bare.tensors.size());
-      Node node{.kind = kind, .binding = position++, .name = bound.name};
+      Node node{.kind = kind, .binding = bound.binding, .name = bound.name};
       (is_input ? node.outputs : node.inputs) = bare.AppendOperands({{AppendTensor(bare, tensor)}});
       bare.nodes.push_back(node);
     }

@@ -6,8 +6,8 @@
 
 namespace tensorvet {
 
-// Only the first block's Input and Output nodes, each with a tensor of its own. Their binding ids
-// become positions. The extras of the whole model stay. It holds views into `graph`.
+// Only the first block's Input and Output nodes, each with a tensor of its own. The extras
+// of the whole model stay. It holds views into `graph`.
 StatedGraph InterfaceOf(const StatedGraph& graph);
 
 // Answers whether a converter has kept the interface: the order, types, shapes and quantization of
