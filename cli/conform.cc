@@ -93,7 +93,17 @@ class Conform : public Command {
     TV_TRY(Configure());
     if (list_) return List(factory);
     TV_TRY(CheckOutputPaths());
-    TV_LET(result, RunSuite(factory, run_));
+    if (judges_core()) {
+      if (run_.updates_known && !run_.known.empty())
+        return Fail(ErrorKind::kUsage, "no adapter is named, and the built-in core would empty {}",
+                    Quoted(update_path_));
+      Print("no adapter is named after --, so this judges tensorvet's own core\n");
+    }
+    TV_LET(result, RunSuite(factory, run_).transform_error([this](Error error) {
+      if (!library_.empty() && error.kind == ErrorKind::kIo)
+        error.message = fmt::format("is {} installed? {}", library_, error.message);
+      return error;
+    }));
     progress_.Erase();
     const Report& report = result.report;
     Print(ReportAsText(report));
@@ -105,6 +115,8 @@ class Conform : public Command {
   }
 
  private:
+  bool judges_core() const { return adapter_.empty() && accepts_.empty(); }
+
   // Gives the exit status, and updates the known failures if that was asked for.
   Result<ExitStatus> Conclude(RunResult& result) const {
     const Report& report = result.report;
@@ -120,7 +132,8 @@ class Conform : public Command {
     }
     result.known.Update(result.results);
     TV_TRY(WriteFile(update_path_, result.known.ToString()));
-    Print(fmt::format("wrote {}; give each new entry its reason\n", Printable(update_path_)));
+    Print(fmt::format("wrote {}{}\n", Printable(update_path_),
+                      result.known.LacksAReason() ? "; give each new entry its reason" : ""));
     return kAllWell;
   }
 
@@ -166,10 +179,14 @@ class Conform : public Command {
   Result<ImplementationFactory> Factory() {
     TV_LET(target, selection_.Target());
     const Seconds timeout(timeout_);
-    if (!adapter_.empty() && (!accepts_.empty() || selection_.has_generation())) {
+    if (!adapter_.empty() && !accepts_.empty()) {
       return Fail(ErrorKind::kUsage,
-                  "an adapter cannot go with --accepts or --generation: it states its own");
+                  "--accepts cannot go with an adapter; if {} is part of its command, put the "
+                  "whole command in quotes",
+                  Quoted(adapter_[0]));
     }
+    if (!adapter_.empty() && selection_.has_generation())
+      return Fail(ErrorKind::kUsage, "an adapter cannot go with --generation: it states its own");
     if (selection_.has_generation() || (target && !accepts_.empty())) {
       replay_words_ = {"--generation", std::string(target->name)};
     }

@@ -161,6 +161,8 @@ int Main(int argc, char** argv) {
   // Declaring the options of all commands would take a fifth of the time of a small job.
   const std::string_view first = argc > 1 ? argv[1] : "";
   const bool names_a_command = std::ranges::contains(kCommands, first, &Entry::name);
+  if (!names_a_command && !first.empty() && !first.starts_with('-'))
+    return ShowError({ErrorKind::kUsage, "there is no command " + Quoted(first) + "; see --help"});
   for (const Entry& entry : kCommands) {
     if (names_a_command && first != entry.name) continue;
     auto& [parser, command] =
@@ -175,9 +177,10 @@ int Main(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     // The value of an unknown option passes for another argument, which the parser would blame.
     for (const std::string& argument : app.remaining(true)) {
-      if (argument.starts_with('-') && argument != "--")
-        return ShowError(
-            {ErrorKind::kUsage, "unknown option " + Quoted(argument) + "; see --help"});
+      if (!argument.starts_with('-') || argument == "--") continue;
+      const char* hint = first == "conform" ? "; an adapter's command line goes after --" : "";
+      return ShowError({ErrorKind::kUsage,
+                        fmt::format("unknown option {}{}; see --help", Quoted(argument), hint)});
     }
     return ShowError({ErrorKind::kUsage, Printable(error.what()) + "; see --help"});
   }

@@ -56,7 +56,12 @@ class ReduceCommand : public Command {
     const Supervisor supervisor;
     TV_LET(observers, Observers(model.encoding));
     Reproducer reproducer(std::move(observers), matching_, std::max<uint64_t>(tries_, 1));
-    TV_TRY(reproducer.Learn(original));
+    TV_TRY(reproducer.Learn(original).transform_error([this](Error error) {
+      if (!command_.empty() && !command_.contains("{}"))
+        error.message +=
+            ". The command has no {} for the file, so it got the model only as standard input";
+      return error;
+    }));
     MakeRoomFor(output_);
     Print(fmt::format("the original ({}) fails with {}\n", SizeOf(original),
                       reproducer.symptom().shown));

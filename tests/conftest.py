@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +15,8 @@ SKIPPED = 77
 # A sanitizer's own status is 1, which would pass for a finding.
 for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
     os.environ[name] = "exitcode=99:" + os.environ.get(name, "")
+# A shell's background job ignores Ctrl-C, and so would the programs that it starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 sys.path.append(str(ROOT / "golden"))
 sys.path.append(str(ROOT / "conformance/kit/python"))
 os.environ["PYTHONPATH"] = sys.path[-1]

@@ -154,3 +154,26 @@ def test_the_page_shows_what_changed_and_a_text_to_file(tensorvet):
     page = Path("page.html").read_text()
     assert "new: accepted: a file that breaks shape.rank" in page
     assert "Expected" in page
+
+
+def test_a_misspelt_member_is_pointed_out(tensorvet):
+    output = tensorvet(
+        "conform", *claims(lack=["unranked"]), "--case", UNRANKED, "--accepts", "true"
+    )
+    assert "no member has such a name: lack" in " ".join(output.split())
+    assert "IGNORED" not in tensorvet("conform", "--case", UNRANKED)
+
+
+def test_a_member_that_is_no_list_is_named(tensorvet):
+    output = tensorvet("conform", *claims(types="f32"), "--accepts", "true", status=2)
+    assert "formats: types: it is not a list" in output
+
+
+def test_stale_entries_are_counted_and_then_taken_out(tensorvet):
+    Path("known.txt").write_text(f"refused {UNRANKED}  # why\n")
+    run = ["--generation", "20.08", "--case", UNRANKED, "--accepts", "true"]
+    output = tensorvet("conform", "--known-failures", "known.txt", *run, status=1)
+    assert "--write-known-failures takes out" in output
+    assert "1 stale pattern" in output
+    assert tensorvet("conform", "--write-known-failures", "known.txt", *run).endswith("known.txt\n")
+    assert UNRANKED not in Path("known.txt").read_text()

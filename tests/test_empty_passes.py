@@ -16,12 +16,27 @@ EMPTY_FILE = ["--case", "armnn/read/buffer.sound/19.08/bad-empty-file"]
         (["--format", "tosa", "--accepts", ""], "empty"),
         (["--known-failures", ""], "empty"),
         (["--"], "nothing follows --"),
+        (["--format", "tosa", "--accepts", "tool", "{}"], "in quotes"),
+        (["python3", "-u", "adapter.py"], "goes after --"),
         (["--filter", "typo", "--shard", "1/2"], "no case ran"),
         (["--filter", "typo", "--list"], "no case is selected"),
     ],
 )
 def test_a_command_line_that_names_nothing_is_an_error(tensorvet, arguments, words):
     assert words in tensorvet("conform", *arguments, status=2)
+
+
+def test_a_forgotten_adapter_is_pointed_out_and_costs_no_known_failure(tensorvet):
+    assert "judges tensorvet's own core" in tensorvet("conform", *EMPTY_FILE)
+    known = f"accepted {EMPTY_FILE[1]}  # why\n"
+    Path("known.txt").write_text(known)
+    output = tensorvet("conform", *EMPTY_FILE, "--write-known-failures", "known.txt", status=2)
+    assert "no adapter is named" in output
+    assert Path("known.txt").read_text() == known
+
+
+def test_a_misspelt_command_is_named(tensorvet):
+    assert 'no command "chek"' in tensorvet("chek", "model.tosa", status=2)
 
 
 def test_an_adapter_that_declines_nearly_everything_is_not_green(tensorvet):

@@ -103,7 +103,9 @@ def test_matching_narrows_the_failure(tensorvet, chain):
 
 
 def test_a_command_that_does_not_fail_is_reported_and_nothing_is_written(tensorvet, chain):
-    assert "does not fail on this model" in reduce(tensorvet, chain(), "true", status=2)
+    output = reduce(tensorvet, chain(), "true", status=2)
+    assert "does not fail on this model" in output
+    assert "has no {} for the file" in output
     assert "did not start" in reduce(tensorvet, chain(), "no-such-program {}", status=2)
     assert not Path("out").exists()
     arguments = ["reduce", "chain.tflite", "--fails", "false", "-o", "./chain.tflite"]

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <set>
 
 namespace tensorvet::kit {
 namespace {
@@ -122,6 +123,16 @@ class Encoder {
   std::vector<const Blob*> blobs_;
 };
 
+// An object, with the names of the members that nothing has asked for yet.
+struct Members {
+  explicit Members(const Json& json) : object(json) {
+    for (const auto& member : json.items()) unread.insert(member.key());
+  }
+
+  const Json& object;
+  std::set<std::string> unread;
+};
+
 class Decoder {
  public:
   Decoder() = default;  // For JSON that refers to no blob.
@@ -167,13 +178,24 @@ class Decoder {
     }
   }
 
+  template <typename T>
+  void Take(Members& members, const char* key, T& value) {
+    Take(members.object, key, value);
+    members.unread.erase(key);
+  }
+
   void Read(const Json& json, Description& description) {
-    Take(json, "name", description.name);
-    Take(json, "formats", description.claims);
-    Take(json, "operations", description.operations);
-    Take(json, "tags", description.tags);
-    Take(json, "command", description.command);
-    Take(json, "error_statuses", description.error_statuses);
+    Members members(json);
+    Take(members, "name", description.name);
+    Take(members, "formats", description.claims);
+    Take(members, "operations", description.operations);
+    Take(members, "tags", description.tags);
+    Take(members, "command", description.command);
+    Take(members, "error_statuses", description.error_statuses);
+    for (const char* of_any_reply : {"status", "message", "blobs"})
+      members.unread.erase(of_any_reply);
+    unknown_members_.merge(members.unread);
+    description.unknown_members.assign(unknown_members_.begin(), unknown_members_.end());
   }
 
  private:
@@ -204,6 +226,7 @@ class Decoder {
 
   template <typename T>
   void Read(const Json& json, std::vector<T>& items) {
+    if (!json.is_array()) throw ProtocolError("it is not a list");
     items.clear();
     for (const Json& item : json.get_ref<const Json::array_t&>()) {
       if constexpr (std::is_same_v<T, int64_t>) {
@@ -317,21 +340,24 @@ class Decoder {
   }
 
   void Read(const Json& json, Claim& claim) {
-    Take(json, "format", claim.format);
-    Take(json, "generation", claim.generation);
-    Take(json, "oldest", claim.oldest);
-    Take(json, "types", claim.types);
-    Take(json, "operators", claim.operators);
-    Take(json, "generations", claim.generations);
-    Take(json, "ranks", claim.ranks);
-    Take(json, "features", claim.features);
-    Take(json, "lacks", claim.lacks);
-    Take(json, "shows", claim.shows);
-    Take(json, "hidden_fields", claim.hidden_fields);
-    Take(json, "validates", claim.validates);
-    Take(json, "optimizes", claim.optimizes);
+    Members members(json);
+    Take(members, "format", claim.format);
+    Take(members, "generation", claim.generation);
+    Take(members, "oldest", claim.oldest);
+    Take(members, "types", claim.types);
+    Take(members, "operators", claim.operators);
+    Take(members, "generations", claim.generations);
+    Take(members, "ranks", claim.ranks);
+    Take(members, "features", claim.features);
+    Take(members, "lacks", claim.lacks);
+    Take(members, "shows", claim.shows);
+    Take(members, "hidden_fields", claim.hidden_fields);
+    Take(members, "validates", claim.validates);
+    Take(members, "optimizes", claim.optimizes);
+    unknown_members_.merge(members.unread);
   }
 
+  std::set<std::string> unknown_members_;
   Json header_;
   std::vector<std::optional<Blob>> blobs_;
 };

@@ -119,6 +119,7 @@ Result<Claims> Claims::From(const kit::Description& description) {
   claims.name = Printable(description.name.substr(0, 80));
   claims.tags.insert(description.tags.begin(), description.tags.end());
   claims.command = Printable(description.command);
+  claims.unknown_members.insert_range(description.unknown_members);
   for (const kit::Claim& claim : description.claims) {
     TV_LET(checked, CheckClaim(claim));
     if (claims.Find(checked.newest->format)) {
@@ -156,6 +157,7 @@ std::vector<std::string> Claims::Lines() const {
   std::vector<std::string> lines;
   AddList("operations", names, lines);
   for (const FormatClaim& claim : formats) AddLinesOf(claim, lines);
+  AddList("IGNORED, since no member has such a name", unknown_members, lines);
   return lines;
 }
 

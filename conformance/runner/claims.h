@@ -15,7 +15,8 @@ struct Claims {
   std::vector<FormatClaim> formats;
   std::vector<Operation> operations;
   NameSet tags;
-  std::string command;  // That gives the file {} to the library alone. May be empty.
+  std::string command;      // That gives the file {} to the library alone. May be empty.
+  NameSet unknown_members;  // They may be misspelt, or meant for a later release.
 
   [[nodiscard]] static Result<Claims> From(const kit::Description& description);
   const FormatClaim* Find(Format format) const;

@@ -204,7 +204,8 @@ std::vector<std::string> KnownFailures::Remarks(const std::vector<CaseResult>& r
                                                 bool whole_run) const {
   std::vector<std::string> lines;
   for (const KnownFailure& entry : entries_) {
-    const std::string which = "the entry for " + Printable(entry.patterns.front());
+    const std::string which = entry.cause ? "the entry " + Quoted(*entry.cause)
+                                          : "the entry for " + Printable(entry.patterns.front());
     if (entry.reason == kNoReason) lines.push_back(which + " has no reason yet");
     const auto is_covered = [&](const CaseResult& result) { return entry.Covers(result.name); };
     const bool names_nothing = std::ranges::any_of(entry.patterns, [](const std::string& pattern) {
@@ -215,6 +216,10 @@ std::vector<std::string> KnownFailures::Remarks(const std::vector<CaseResult>& r
     }
   }
   return lines;
+}
+
+bool KnownFailures::LacksAReason() const {
+  return std::ranges::contains(entries_, kNoReason, &KnownFailure::reason);
 }
 
 std::optional<std::string> KnownFailures::InheritedReason(const CaseResult& result,

@@ -72,6 +72,7 @@ class KnownFailures {
   // The result that would make every entry hold.
   CaseResult ExpectedResult(const std::string& case_name) const;
 
+  bool LacksAReason() const;
   // A line for each entry that a reviewer should look at: it lacks a reason, or covers every case.
   std::vector<std::string> Remarks(const std::vector<CaseResult>& results, bool whole_run) const;
 

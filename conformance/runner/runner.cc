@@ -293,7 +293,9 @@ Result<RunResult> RunSuite(const ImplementationFactory& factory, const RunOption
     return Fail(ErrorKind::kUsage,
                 "no case ran: the implementation claims or supports none of those selected");
   }
-  return Fail(ErrorKind::kUsage, "no case ran: none is selected; --list shows the names");
+  return Fail(ErrorKind::kUsage,
+              "no case ran: none is selected. A filter is a pattern with *, or a whole part of a "
+              "name, such as shape.rank; --list shows the names");
 }
 
 }  // namespace tensorvet

@@ -26,6 +26,7 @@ std::string SummaryOf(const Report& report) {
       fmt::format("{}: {} passed, {} failed, {} known failures, {}, {} skipped, in {:.1f} s",
                   report.implementation, total.passed, total.failed, total.known,
                   Counted(total.notes, "note"), total.skipped, report.seconds);
+  if (!report.stale.empty()) text += "; " + Counted(report.stale.size(), "stale pattern");
   if (!report.stopped.empty()) text += "; stopped: " + report.stopped;
   if (!report.incomplete.empty()) text += "; incomplete: " + report.incomplete;
   return text;
@@ -36,9 +37,11 @@ std::string FindingAsText(const Finding& finding) {
       fmt::format("{}: {} ({})\n  rule:   {}\n  case:   {} ({})\n  what:   {}\n", finding.kind,
                   finding.cause, Counted(finding.Count(), "case"), finding.rule, finding.example,
                   Counted(finding.file.size(), "byte"), finding.detail);
+  std::set<std::string> shown{finding.detail};
   for (const Difference& difference : finding.differences) {
-    text += fmt::format("  {}: {}: expected {}, actual {}\n", difference.place, difference.field,
-                        difference.first, difference.second);
+    const std::string line = fmt::format("{}: {} should be {}, but is {}", difference.place,
+                                         difference.field, difference.first, difference.second);
+    if (shown.insert(line).second) text += fmt::format("  also:   {}\n", line);
   }
   text += fmt::format("  demand: {}; source: {}\n", finding.demand, finding.source);
   return text + fmt::format("  replay: {}\n", finding.replay);
@@ -64,8 +67,9 @@ std::string ReportAsText(const Report& report) {
   for (const Finding& finding : report.findings) {
     if (finding.outcome() == Outcome::kFailed) text += "FAILED " + FindingAsText(finding) + "\n";
   }
-  for (const std::string& line : report.stale) {
-    text += fmt::format("STALE known failure: {}\n", line);
+  if (!report.stale.empty()) {
+    text += fmt::format("STALE known failures, which --write-known-failures takes out:{}\n",
+                        Listed(report.stale));
   }
   for (const std::string& line : report.remarks)
     text += fmt::format("in the known failures, {}\n", line);

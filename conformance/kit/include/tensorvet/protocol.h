@@ -30,6 +30,8 @@ struct Description {
   std::string command{};
   // For a command: the exit statuses with which it refuses a file.
   std::vector<int> error_statuses{};
+  // Set by the decoder: the members that it passed over, here and in the claims.
+  std::vector<std::string> unknown_members{};
 };
 
 struct Reply {
