@@ -49,13 +49,11 @@ Ref Writer::Data(Bytes data, size_t element_size, size_t alignment, size_t paddi
   return NewVector(data, element_size, alignment);
 }
 
+// The builder's own functions for this differ between its releases.
 Ref Writer::NewVector(Bytes data, size_t element_size, size_t alignment) {
-  const size_t count = data.size() / element_size;
-  if (alignment > kCountBytes) builder_.ForceVectorAlignment(count, element_size, alignment);
-  uint8_t* room = nullptr;
-  const Ref vector(builder_.CreateUninitializedVector(count, element_size, &room));
-  std::ranges::copy(data, room);
-  return vector;
+  builder_.PreAlign(data.size(), std::max({alignment, element_size, size_t{kCountBytes}}));
+  builder_.PushBytes(data.data(), data.size());
+  return {builder_.PushElement(static_cast<uint32_t>(data.size() / element_size))};
 }
 
 Ref Writer::Table(std::span<const Entry> entries) {
