@@ -36,3 +36,6 @@ tensorvet_gtest(lib_test LABEL unit
     tensor_info_test.cc translate_test.cc write_test.cc eval/evaluator_test.cc
     wire/reader_test.cc wire/writer_test.cc ${format_tests}
   LINK tensorvet_operators tensorvet_schemas)
+
+# In a larger unit GCC stops inlining the reader's checks, which costs an eighth of the speed of reading.
+set_source_files_properties(armnn/decode.cc armnn/decode_tensor.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
