@@ -3,6 +3,7 @@
 
 #include "tensorvet/fields.h"
 #include "tensorvet/read.h"
+#include "tensorvet/wording.h"
 
 namespace tensorvet {
 namespace {
@@ -31,7 +32,7 @@ StatedGraph WithoutAttributes(StatedGraph graph) {
 // How `graph` reads the first thing that `other` reads otherwise, or nothing if they agree.
 std::optional<std::string> FirstDisagreement(const StatedGraph& graph, const StatedGraph& other) {
   if (graph.tensors.size() != other.tensors.size() || graph.nodes.size() != other.nodes.size()) {
-    return fmt::format("it has {} tensors", graph.tensors.size());
+    return "it has " + Counted(graph.tensors.size(), "tensor");
   }
   std::optional<FieldDifference> difference = FirstFieldDifference(graph, other);
   if (difference && graph.UnreadDescriptors() + other.UnreadDescriptors() > 0) {

@@ -4,6 +4,7 @@
 
 #include "lib/check.h"
 #include "tensorvet/format.h"
+#include "tensorvet/wording.h"
 
 namespace tensorvet {
 namespace {
@@ -36,9 +37,9 @@ bool CheckArity(const Node& node, NodeId id, Findings& findings) {
       node.outputs.count == arity.outputs) {
     return true;
   }
-  findings.AtNode(Rule::kGraphSlots, id, "it has {} inputs and {} outputs, but {} takes {} and {}",
-                  node.inputs.count, node.outputs.count, NameOf(node.kind), arity.min_inputs,
-                  arity.outputs);
+  findings.AtNode(Rule::kGraphSlots, id, "it has {} and {}, but {} takes {} and {}",
+                  Counted(node.inputs.count, "input"), Counted(node.outputs.count, "output"),
+                  NameOf(node.kind), arity.min_inputs, arity.outputs);
   return false;
 }
 
@@ -52,8 +53,8 @@ void CheckOverride(const StatedGraph& graph, const Operand& input, Findings& fin
   const auto seen = ByteSize(graph.tensors[input.override]);
   if (produced && seen && produced != seen) {
     findings.AtTensor(Rule::kGraphOverride, input.override,
-                      "overriddenTensorInfo covers {} bytes, but its producer has {}", *seen,
-                      *produced);
+                      "overriddenTensorInfo covers {}, but its producer has {}",
+                      Counted(*seen, "byte"), *produced);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "lib/check.h"
 #include "tensorvet/format.h"
+#include "tensorvet/wording.h"
 
 namespace tensorvet {
 namespace {
@@ -87,8 +88,9 @@ void CheckData(const Tensor& tensor, TensorId id, Findings& findings) {
   }
   const uint64_t needed = PackedSize(*tensor.type, shape.KnownElements());
   if (tensor.data->size() != needed) {
-    findings.AtTensor(Rule::kConstantPayloadLength, id, "data has {} bytes, but {} {} needs {}",
-                      tensor.data->size(), NameOf(*tensor.type), shape.ToString(), needed);
+    findings.AtTensor(Rule::kConstantPayloadLength, id, "data has {}, but {} {} needs {}",
+                      Counted(tensor.data->size(), "byte"), NameOf(*tensor.type), shape.ToString(),
+                      needed);
   }
 }
 
@@ -120,10 +122,11 @@ std::optional<Violation> CheckOldDepthwiseScales(const Shape& shape,
   }
   const uint64_t channels = uint64_t{*shape[0]} * *shape[1];
   if (quantization.scales().size() == channels && channels > 0) return std::nullopt;
-  return Violation{Rule::kQuantizationScaleCount, "",
-                   fmt::format("quantizationScales has {} scales, but depthwise weights of shape "
-                               "{} need M x I = {}",
-                               quantization.scales().size(), shape.ToString(), channels)};
+  return Violation{
+      Rule::kQuantizationScaleCount, "",
+      fmt::format("quantizationScales has {}, but depthwise weights of shape "
+                  "{} need M x I = {}",
+                  Counted(quantization.scales().size(), "scale"), shape.ToString(), channels)};
 }
 
 std::optional<Violation> CheckScales(const FormatFacts& facts, const Tensor& tensor) {
@@ -159,8 +162,8 @@ std::optional<Violation> CheckAxis(const Shape& shape, const Quantization& quant
   }
   if (count > 0 && (!shape[*axis] || shape[*axis] == count)) return std::nullopt;
   return Violation{Rule::kQuantizationScaleCount, "",
-                   fmt::format("{} has {} scales for axis {} of shape {}", words.scales, count,
-                               *axis, shape.ToString())};
+                   fmt::format("{} has {} for axis {} of shape {}", words.scales,
+                               Counted(count, "scale"), *axis, shape.ToString())};
 }
 
 void CheckTensors(const StatedGraph& graph, Findings& findings) {

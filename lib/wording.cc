@@ -17,7 +17,7 @@ bool SameLetter(unsigned char a, unsigned char b) {
 }  // namespace
 
 std::string Quoted(std::string_view text) {
-  // Most names need no escape, and fmt takes ten times as long to see that.
+  // Most names need no escape, and fmt is slow to see that.
   const auto is_plain = [](char c) { return IsPrintableAscii(c) && c != '"' && c != '\\'; };
   if (std::ranges::all_of(text, is_plain)) return '"' + std::string(text) + '"';
   return fmt::format("{:?}", text);
@@ -31,6 +31,7 @@ std::string Printable(std::string_view text) {
 
 std::string Counted(size_t count, std::string_view noun) {
   if (count == 1) return fmt::format("1 {}", noun);
+  if (noun.ends_with("ry")) return fmt::format("{} {}ies", count, noun.substr(0, noun.size() - 1));
   return fmt::format("{} {}s", count, noun);
 }
 

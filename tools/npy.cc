@@ -8,6 +8,7 @@
 #include <charconv>
 #include <optional>
 
+#include "tensorvet/wording.h"
 #include "tools/text.h"
 
 namespace tensorvet {
@@ -182,8 +183,8 @@ Result<NpyArray> ParseNpy(const SharedBytes& file) {
   const Bytes data = file.view.subspan(header_offset + header.size());
   NpyArray array{dtype->kind, dtype->width, *shape, {data, file.owner}};
   if (data.size() % array.width != 0 || data.size() / array.width != shape->KnownElements()) {
-    return Fail(ErrorKind::kMalformed, "the array is {} {}, but the file has {} bytes of data",
-                array.TypeName(), shape->ToString(), data.size());
+    return Fail(ErrorKind::kMalformed, "the array is {} {}, but the file has {} of data",
+                array.TypeName(), shape->ToString(), Counted(data.size(), "byte"));
   }
   if (order.starts_with("True")) array.data = Share(ToRowMajor(array));
   if (dtype->big_endian) array.data = Share(SwapBytes(array));

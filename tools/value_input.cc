@@ -72,7 +72,7 @@ Result<Shape> ShapeForList(const Shape& stated, size_t count) {
     return Fail(ErrorKind::kUsage, "a list cannot settle the shape {}; give a .npy file",
                 stated.ToString());
   if (count % known != 0)
-    return Fail(ErrorKind::kUsage, "shape {} needs a multiple of {} values, but {} were given",
+    return Fail(ErrorKind::kUsage, "shape {} needs a multiple of {} values, but was given {}",
                 stated.ToString(), known, count);
   return Shape(stated.rank(), [&](size_t axis) {
     return stated[axis].value_or(static_cast<uint32_t>(count / known));

@@ -16,13 +16,14 @@ namespace {
 std::string Readers(const Model& model) {
   const Reading& reading = model.readings.back();
   const std::string_view oldest = reading.oldest_reader().name;
+  const std::string_view noun = FactsOf(reading.stated().format).generation_noun;
   // What an unchecked layer asks of its reader is not known in full.
-  std::string text = fmt::format("needs release {} or later", oldest);
+  std::string text = fmt::format("needs {} {} or later", noun, oldest);
   if (model.operators.unchecked.empty() && reading.stated().UnreadDescriptors() == 0) {
-    text = fmt::format("same meaning from release {} on", oldest);
+    text = fmt::format("same meaning from {} {} on", noun, oldest);
   }
   if (const Generation* newest = reading.newest_reader()) {
-    text += fmt::format("; releases after {} fail on it", newest->name);
+    text += fmt::format("; {}s after {} fail on it", noun, newest->name);
   }
   return text;
 }

@@ -3,6 +3,7 @@
 #include "lib/armnn/decode_state.h"
 #include "lib/armnn/later_fields.h"
 #include "tensorvet/limits.h"
+#include "tensorvet/wording.h"
 
 namespace tensorvet::armnn {
 namespace {
@@ -171,8 +172,9 @@ class Decoder {
       const Table slot = slots.TableAt(position);
       const auto index = slot.Scalar<uint32_t>(fbs::InputSlot::VT_INDEX);
       if (index >= range.count || std::exchange(seen_[index], 1) != 0) {
-        findings_.AtNode(Rule::kGraphSlots, id_, "{} has {} slots, and index {} is {}", field,
-                         range.count, index, index >= range.count ? "past them" : "repeated");
+        findings_.AtNode(Rule::kGraphSlots, id_, "{} has {}, and index {} is {}", field,
+                         Counted(range.count, "slot"), index,
+                         index >= range.count ? "past them" : "repeated");
         continue;
       }
       (this->*read)(slot, index, range.first + index);

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "lib/armnn/decode_state.h"
+#include "tensorvet/wording.h"
 
 namespace tensorvet::armnn {
 namespace {
@@ -66,9 +67,9 @@ void Connect(DecodeState& state, const NodeIndex& layers, const StoredConnection
     graph.operands[connection.operand].tensor = outputs[connection.slot_index].tensor;
     return;
   }
-  state.findings.AtNode(Rule::kGraphConnection, connection.consumer,
-                        "input {} has outputSlotIndex {}, but {} has {} outputs", slot,
-                        connection.slot_index, graph.NodePlace(source), outputs.size());
+  state.findings.AtNode(
+      Rule::kGraphConnection, connection.consumer, "input {} has outputSlotIndex {}, but {} has {}",
+      slot, connection.slot_index, graph.NodePlace(source), Counted(outputs.size(), "output"));
 }
 
 struct BindingList {

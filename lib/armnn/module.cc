@@ -24,6 +24,7 @@ FormatFacts Facts() {
       .generations = kGenerations,
       .default_target = &kGenerations.back(),
       .generation_hint = fmt::format("an Arm NN release from {} on", kGenerations.front().name),
+      .generation_noun = "release",
       .rule_sources = kSources,
       .limits = {.max_rank = kMaxRank,
                  .min_size = 0,

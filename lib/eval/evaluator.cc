@@ -6,6 +6,7 @@
 #include "lib/eval/clamp.h"
 #include "lib/eval/dequantize.h"
 #include "lib/eval/plan.h"
+#include "tensorvet/wording.h"
 
 namespace tensorvet {
 
@@ -72,15 +73,15 @@ class Evaluator::Program {
 
   Status SetInputs(std::span<const Bytes> inputs) {
     if (inputs.size() != plan_.inputs.size()) {
-      return Fail(ErrorKind::kUsage, "the graph has {} inputs, but {} were given",
-                  plan_.inputs.size(), inputs.size());
+      return Fail(ErrorKind::kUsage, "the graph has {}, but was given {}",
+                  Counted(plan_.inputs.size(), "input"), inputs.size());
     }
     const StatedGraph& stated = graph_.stated();
     for (size_t i = 0; i < inputs.size(); ++i) {
       const TensorId tensor = stated.OutputsOf(stated.nodes[plan_.inputs[i]])[0].tensor;
       if (inputs[i].size() != ByteSize(tensor)) {
-        return Fail(ErrorKind::kUsage, "{} needs {} bytes, but {} were given",
-                    stated.TensorPlace(tensor), ByteSize(tensor), inputs[i].size());
+        return Fail(ErrorKind::kUsage, "{} needs {}, but was given {}", stated.TensorPlace(tensor),
+                    Counted(ByteSize(tensor), "byte"), inputs[i].size());
       }
       Set(tensor, inputs[i]);
     }

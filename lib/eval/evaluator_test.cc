@@ -88,15 +88,15 @@ TEST(Evaluator, RefusesInputsThatDoNotFitAndGivesBothSides) {
       plan(Format::kTosa, {1}, unranked, {{}, {}}),
       FailsWith(ErrorKind::kUsage, "tensor \"a\" is stated as [1], but the inputs make it []"));
   EXPECT_THAT(plan(Format::kArmnn, {2}, unranked, {{2}}),
-              FailsWith(ErrorKind::kUsage, "the graph has 2 inputs, but 1 were given"));
+              FailsWith(ErrorKind::kUsage, "the graph has 2 inputs, but was given 1"));
   EXPECT_THAT(plan(Format::kArmnn, {2}, unranked, {{2}, {kUnknown}}),
               FailsWith(ErrorKind::kUsage, "the shape given for layer 1 \"b\" is [?]"));
   Evaluator evaluator = Ok(plan(Format::kArmnn, {2}, unranked, {{2}, {2}}));
   EXPECT_THAT(evaluator.Run({}),
-              FailsWith(ErrorKind::kUsage, "the graph has 2 inputs, but 0 were given"));
+              FailsWith(ErrorKind::kUsage, "the graph has 2 inputs, but was given 0"));
   EXPECT_THAT(
       evaluator.Run(std::vector<Bytes>{Buffer(8), Buffer(7)}),
-      FailsWith(ErrorKind::kUsage, "tensor \"b:0\" (layer 1) needs 8 bytes, but 7 were given"));
+      FailsWith(ErrorKind::kUsage, "tensor \"b:0\" (layer 1) needs 8 bytes, but was given 7"));
 }
 
 TEST(Evaluator, RefusesPerAxisOperandsAndHugeOffsetsByName) {

@@ -7,6 +7,7 @@
 #include "lib/eval/dequantize.h"
 #include "tensorvet/graph_edits.h"
 #include "tensorvet/limits.h"
+#include "tensorvet/wording.h"
 
 namespace tensorvet::eval {
 namespace {
@@ -22,8 +23,8 @@ class Planner {
 
   Result<Plan> Run(std::span<const Shape> input_shapes) {
     if (input_shapes.size() != plan_.inputs.size()) {
-      return Fail(ErrorKind::kUsage, "the graph has {} inputs, but {} were given",
-                  plan_.inputs.size(), input_shapes.size());
+      return Fail(ErrorKind::kUsage, "the graph has {}, but was given {}",
+                  Counted(plan_.inputs.size(), "input"), input_shapes.size());
     }
     for (size_t i = 0; i < input_shapes.size(); ++i) {
       if (!input_shapes[i].is_static()) {

@@ -177,7 +177,6 @@ bool Walk::Check(NodeId id, std::string_view name, std::vector<Shape>* inferred)
 }
 
 const Shape& Walk::ShapeOf(TensorId id) const {
-  if (refined_.empty()) return *graph.tensors[id].shape;
   const auto refined = refined_.find(id);
   return refined != refined_.end() ? refined->second : *graph.tensors[id].shape;
 }

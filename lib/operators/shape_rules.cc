@@ -124,8 +124,8 @@ void Reshapes(Site& site, std::optional<Sizes> sizes) {
   const bool goes_by_result = !result_elements.known();
   if (goes_by_result) result_elements = ElementsOf(site.outputs()[0].shape);
   if (!Differ(elements, result_elements)) return;
-  site.Report(Rule::kOperatorShapes, "{} {} has {} elements, but the new shape {} has {}",
-              input.name(), input.shape.ToString(), elements,
+  site.Report(Rule::kOperatorShapes, "{} {} has {}, but the new shape {} has {}", input.name(),
+              input.shape.ToString(), Counted(elements, "element"),
               goes_by_result ? site.outputs()[0].shape.ToString() : Show(*sizes), result_elements);
 }
 

@@ -244,7 +244,8 @@ std::optional<Sizes> Site::List(std::string_view name, Size length) {
   if (attribute) stored_length = attribute->size();
   if (port && port->shape.rank() == 1) stored_length = port->shape[0];
   if (Differ(stored_length, length) || stored_length > kMaxListLength) {
-    Report(Rule::kOperatorAttributes, "{} has {} entries, but must have {}", name, stored_length,
+    Report(Rule::kOperatorAttributes, "{} has {}, but must have {}", name,
+           Counted(stored_length, "entry"),
            length.known() ? length.ToString() : fmt::format("at most {}", kMaxListLength));
     return std::nullopt;
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "tensorvet/wording.h"
+
 namespace tensorvet::operators {
 namespace {
 
@@ -58,6 +60,8 @@ Size ElementsOf(const Shape& shape) {
   for (const Dim dim : shape.dims()) product = product * dim;
   return product;
 }
+
+std::string Counted(Size count, std::string_view noun) { return tensorvet::Counted(*count, noun); }
 
 std::string Show(std::span<const Size> sizes) { return fmt::format("[{}]", fmt::join(sizes, ",")); }
 

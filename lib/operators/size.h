@@ -60,6 +60,8 @@ Size Product(const Sizes& sizes);
 Size ElementsOf(const Shape& shape);
 // "[1,?,3]".
 std::string Show(std::span<const Size> sizes);
+// "1 value", "3 values". `count` must be known.
+std::string Counted(Size count, std::string_view noun);
 
 }  // namespace tensorvet::operators
 

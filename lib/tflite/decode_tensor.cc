@@ -29,8 +29,8 @@ void ApplySignature(DecodeState& state, Bytes signature, Bytes sizes, TensorId i
   const Shape start = *tensor.shape;
   if (signature.size() != sizes.size()) {
     return state.findings.AtTensor(Rule::kShapeSignature, id,
-                                   "shape_signature has {} entries, but the shape is {}",
-                                   signature.size() / 4, start.ToString());
+                                   "shape_signature has {}, but the shape is {}",
+                                   Counted(signature.size() / 4, "entry"), start.ToString());
   }
   bool starts_as_one = true;
   for (size_t axis = 0; axis < start.rank(); ++axis) {

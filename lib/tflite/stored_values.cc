@@ -54,9 +54,9 @@ class SparseWalk {
   Outcome CheckOrder() const {
     if (order_.size() != rank_ + block_map_.size() || levels_.size() != order_.size() ||
         block_map_.size() > rank_) {
-      return std::unexpected(fmt::format(
-          "traversal_order has {} entries and dim_metadata {}, for rank {} and {} in block_map",
-          order_.size(), levels_.size(), rank_, block_map_.size()));
+      return std::unexpected(
+          fmt::format("traversal_order has {} and dim_metadata {}, for rank {} and {} in block_map",
+                      Counted(order_.size(), "entry"), levels_.size(), rank_, block_map_.size()));
     }
     const std::span order(order_);
     if (IsPermutation(order.first(rank_), 0) &&

@@ -4,6 +4,7 @@
 #include "lib/tosa/decode_state.h"
 #include "lib/tosa/respell.h"
 #include "lib/tosa/schema.h"
+#include "tensorvet/wording.h"
 
 namespace tensorvet::tosa {
 namespace {
@@ -57,8 +58,8 @@ void CheckShift(DecodeState& state, NodeId id) {
   const auto inputs = state.graph.InputsOf(state.graph.nodes[id]);
   if (state.generation.family == "G4" || inputs.size() < 2 || inputs.size() > 3) return;
   if ((inputs.size() == 3) != state.generation.Has(kShiftOperand)) {
-    state.findings.AtNode(Rule::kGraphSlots, id, "it has {} inputs, which MUL does not in {}",
-                          inputs.size(), state.generation.name);
+    state.findings.AtNode(Rule::kGraphSlots, id, "it has {}, which MUL does not in {}",
+                          Counted(inputs.size(), "input"), state.generation.name);
   } else if (inputs.size() == 3 && inputs[2].tensor != kNoId &&
              !IsShift(state.graph.tensors[inputs[2].tensor])) {
     state.findings.AtNode(Rule::kDivisionOperands, id, "its shift is not i8 [1]");
@@ -68,9 +69,9 @@ void CheckShift(DecodeState& state, NodeId id) {
 void CheckElementwise(DecodeState& state, const OperatorFacts& facts, NodeId id) {
   const Node& node = state.graph.nodes[id];
   if (node.inputs.count != facts.elementwise_inputs || node.outputs.count != 1) {
-    state.findings.AtNode(Rule::kGraphSlots, id,
-                          "it has {} inputs and {} outputs, but takes {} and 1", node.inputs.count,
-                          node.outputs.count, facts.elementwise_inputs);
+    state.findings.AtNode(Rule::kGraphSlots, id, "it has {} and {}, but takes {} and 1",
+                          Counted(node.inputs.count, "input"),
+                          Counted(node.outputs.count, "output"), facts.elementwise_inputs);
     return;
   }
   const TensorId operand = state.graph.InputsOf(node)[0].tensor;

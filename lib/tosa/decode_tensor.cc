@@ -1,6 +1,7 @@
 // TosaTensor and TosaShape: the one place that reads TOSA's spelling of a shape.
 #include "lib/tosa/decode_state.h"
 #include "lib/tosa/stored_data.h"
+#include "tensorvet/wording.h"
 
 namespace tensorvet::tosa {
 namespace {
@@ -91,11 +92,12 @@ void SetData(DecodeState& state, Bytes stored, TensorId id) {
     if (!old_width) return;
     tensor.type.reset();
     return state.findings.AtTensor(Rule::kConstantPayloadLength, id,
-                                   "data has {} bytes, but {} elements of {} bytes need {}",
-                                   stored.size(), count, *old_width, needed);
+                                   "data has {}, but needs {} for {} of {}",
+                                   Counted(stored.size(), "byte"), needed,
+                                   Counted(count, "element"), Counted(*old_width, "byte"));
   }
   if (stored.size() > needed + flatbuffers::PaddingBytes(needed, kDataAlignment)) {
-    state.findings.AtTensor(Rule::kConstantPadding, id, "data has {} bytes where {} are needed",
+    state.findings.AtTensor(Rule::kConstantPadding, id, "data has {} bytes, but needs only {}",
                             stored.size(), needed);
   }
   if (needed == 0) return tensor.data.reset();

@@ -202,8 +202,8 @@ TEST(TosaOperators, AnOpaqueElementwiseOneHasItsOperandsCountedAndTyped) {
     return text;
   };
   using enum DataType;
-  EXPECT_EQ(details(1, kI32), "it has 1 inputs and 1 outputs, but takes 2 and 1");
-  EXPECT_EQ(details(3, kI4), "it has 3 inputs and 1 outputs, but takes 2 and 1");
+  EXPECT_EQ(details(1, kI32), "it has 1 input and 1 output, but takes 2 and 1");
+  EXPECT_EQ(details(3, kI4), "it has 3 inputs and 1 output, but takes 2 and 1");
   for (const DataType type : {kI4, kI48, kU8, kU16})
     EXPECT_EQ(details(2, type), fmt::format("its operand is {}", NameOf(type)));
   for (const DataType type : {kBool, kI8, kI16, kI32, kF16, kBf16, kF32})
@@ -237,7 +237,7 @@ TEST(TosaData, OutsideTheBufferIsReadInPlaceUnlessItIsAlsoInside) {
 
 TEST(TosaData, WideDataThatCannotBeNarrowedIsReportedOnce) {
   const std::pair<Buffer, const char*> rows[] = {
-      {Buffer(6), "data has 6 bytes, but 2 elements of 4 bytes need 8"},
+      {Buffer(6), "data has 6 bytes, but needs 8 for 2 elements of 4 bytes"},
       {Buffer(8, 1), "data holds an FP32 value that bf16 cannot hold"}};
   for (const auto& [data, detail] : rows) {
     const File file{.version = Version{0, 80, 0, false},

@@ -39,8 +39,8 @@ std::vector<View> ViewsOf(Site& site) {
     if (sizes.empty()) sizes = {1};
     if (Differ(sizes.size(), rank) || origin.size() < sizes.size()) {
       site.Report(Rule::kOperatorShapes,
-                  "{} has shape {} and an origin of {} numbers, but numDimensions is {}",
-                  input.name(), input.shape.ToString(), origin.size(), rank);
+                  "{} has shape {} and an origin of {}, but numDimensions is {}", input.name(),
+                  input.shape.ToString(), Counted(origin.size(), "number"), rank);
       return {};
     }
     View& view = views.emplace_back(View{{}, std::move(sizes)});
@@ -141,8 +141,8 @@ void Concat(Site& site) {
   if (Differ(covered, Product(extent))) {
     return site.Report(
         Rule::kOperatorShapes,
-        "its inputs have {} elements, which leave gaps in the shape {} that viewOrigins gives",
-        covered, Show(extent));
+        "its inputs have {}, which leaves gaps in the shape {} that viewOrigins gives",
+        Counted(covered, "element"), Show(extent));
   }
   site.Gives(extent);
 }

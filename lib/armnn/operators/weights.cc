@@ -79,8 +79,8 @@ const Port* CheckBias(Site& site) {
   if (Differ(length, site.Symbol("OC"))) {
     // The kernels read one for each channel, and pass over any more.
     const Rule rule = length < site.Symbol("OC") ? Rule::kOperatorShapes : Rule::kOperatorPortable;
-    site.Report(rule, "biases has {} values, but there are {} output channels", length,
-                site.Symbol("OC"));
+    site.Report(rule, "biases has {} for {}", Counted(length, "value"),
+                Counted(site.Symbol("OC"), "output channel"));
   }
   CheckBiasScales(site, site.Find("weights")->tensor->quantization, bias->tensor->quantization);
   return bias;
@@ -144,9 +144,9 @@ void FullyConnected(Site& site) {
     site.Define("N", sizes.front());
     sizes.front() = 1;
     if (Differ(Product(sizes), site.Symbol("IC"))) {
-      site.Report(Rule::kOperatorShapes, "input {} has {} values in a row, but weights {} takes {}",
-                  input.ToString(), Product(sizes), site.Find("weights")->shape.ToString(),
-                  site.Symbol("IC"));
+      site.Report(Rule::kOperatorShapes, "input {} has {} in a row, but weights {} takes {}",
+                  input.ToString(), Counted(Product(sizes), "value"),
+                  site.Find("weights")->shape.ToString(), site.Symbol("IC"));
     }
   }
   CheckBias(site);

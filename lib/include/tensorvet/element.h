@@ -32,7 +32,6 @@ FloatLayout LayoutOf(DataType type);
 uint64_t EncodeFloat(DataType type, double value);
 // Exact, but for a NaN's payload.
 double DecodeFloat(DataType type, uint64_t bits);
-double DecodeFloat(DataType type, uint64_t bits);
 
 // The stored integer, with its sign extended if `type` has one. No scale or offset is applied.
 int64_t IntegerOf(DataType type, uint64_t bits);

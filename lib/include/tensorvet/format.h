@@ -44,6 +44,8 @@ struct FormatFacts {
   std::span<const Generation> generations;
   const Generation* default_target;  // What is written when only the format is named.
   std::string generation_hint;       // Completes the advice "name ...".
+  // What messages call a generation, where its name is that of a release.
+  std::string_view generation_noun = "generation";
   // A file says which generation wrote it. Otherwise that is the oldest one that has all its
   // fields.
   bool records_generation = false;

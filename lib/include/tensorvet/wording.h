@@ -15,7 +15,7 @@ std::string Quoted(std::string_view text);
 // Like Quoted(), but without the quotes.
 std::string Printable(std::string_view text);
 
-// "1 layer", "2 layers".
+// "1 layer", "2 layers", "2 entries".
 std::string Counted(size_t count, std::string_view noun);
 
 // Up to ten of `lines`, each on its own indented line, and a count of the rest.

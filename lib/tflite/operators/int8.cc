@@ -13,8 +13,9 @@ void CheckBiasScales(Site& site, const Quantization& weights, const Quantization
   const std::span<const float> weight_scales = weights.scales();
   const std::span<const float> bias_scales = bias.scales();
   if (!bias.is_stated() || bias_scales.size() != weight_scales.size()) {
-    return site.Report(Rule::kOperatorInt8, "bias has {} scales, but weights has {}",
-                       bias.is_stated() ? bias_scales.size() : 0, weight_scales.size());
+    return site.Report(Rule::kOperatorInt8, "bias has {}, but weights has {}",
+                       Counted(bias.is_stated() ? bias_scales.size() : 0, "scale"),
+                       weight_scales.size());
   }
   if (input_scales.empty() || !site.Spend(bias_scales.size())) return;
   // Converters multiply in binary64, and then round.

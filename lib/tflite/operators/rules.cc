@@ -76,8 +76,8 @@ void CheckWeighted(Site& site, uint32_t channel_axis) {
   if (site.inputs().size() > 2) {
     const Size length = operators::ElementsOf(site.inputs()[2].shape);
     if (Differ(length, site.Symbol("OC"))) {
-      site.Report(Rule::kOperatorShapes, "bias has {} values, but there are {} output channels",
-                  length, site.Symbol("OC"));
+      site.Report(Rule::kOperatorShapes, "bias has {} for {}", Counted(length, "value"),
+                  Counted(site.Symbol("OC"), "output channel"));
     }
   }
   CheckInt8Weights(site);

@@ -124,8 +124,8 @@ void SliceShape(Site& site) {
   RequireAtLeast(site, "start", {start}, 0);
   if (!RequireAtLeast(site, "size", {size}, 1)) return;
   if (start + size > site.Symbol("L")) {
-    site.Report(Rule::kOperatorAttributes, "start {} and size {} end past the {} entries of input",
-                start, size, site.Symbol("L"));
+    site.Report(Rule::kOperatorAttributes, "start {} and size {} end past the {} of input", start,
+                size, Counted(site.Symbol("L"), "entry"));
   }
   site.Define("SIZE", size);
 }

@@ -125,8 +125,8 @@ void Table(Site& site) {
   if (const std::optional<Attribute> table = site.node.attributes.Find("table"))
     length = table->size();
   if ((type == kI8 || type == kI16) && Differ(length, needed)) {
-    site.Report(Rule::kOperatorShapes, "table has {} entries, but must have {} for {}", length,
-                needed, NameOf(type));
+    site.Report(Rule::kOperatorShapes, "table has {}, but must have {} for {}",
+                Counted(length, "entry"), needed, NameOf(type));
   }
 }
 
@@ -157,8 +157,8 @@ void Rescale(Site& site) {
   }
   if (Differ(site.Symbol("NC"), channels)) {
     site.Report(Rule::kOperatorShapes,
-                "multiplier has {} values, but must have {} where per_channel is {}",
-                site.Symbol("NC"), channels, site.Flag("per_channel"));
+                "multiplier has {}, but must have {} where per_channel is {}",
+                Counted(site.Symbol("NC"), "value"), channels, site.Flag("per_channel"));
   }
 }
 

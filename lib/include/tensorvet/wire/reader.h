@@ -20,7 +20,6 @@ namespace tensorvet::wire {
 // and its table's, and then, for each slot, where in the table that field is. All take two bytes.
 using Field = uint16_t;
 constexpr Field FieldOfSlot(size_t slot) { return static_cast<Field>(4 + 2 * slot); }
-constexpr size_t SlotOfField(Field field) { return (field - 4U) / 2; }
 
 // What a reported violation counts against the budget: roughly its size in memory.
 inline constexpr uint64_t kViolationCost = 256;
