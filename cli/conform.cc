@@ -99,11 +99,7 @@ class Conform : public Command {
                     Quoted(update_path_));
       Print("no adapter is named after --, so this judges tensorvet's own core\n");
     }
-    TV_LET(result, RunSuite(factory, run_).transform_error([this](Error error) {
-      if (!library_.empty() && error.kind == ErrorKind::kIo)
-        error.message = fmt::format("is {} installed? {}", library_, error.message);
-      return error;
-    }));
+    TV_LET(result, RunSuite(factory, run_));
     progress_.Erase();
     const Report& report = result.report;
     Print(ReportAsText(report));
@@ -209,7 +205,8 @@ class Conform : public Command {
     }
     std::vector<std::string> command = adapter_;
     if (command.empty()) command = CoreCommand(selection_.has_generation() ? target : nullptr);
-    return [command, timeout] { return MakeAdapterProcess(command, timeout); };
+    return
+        [command, timeout, name = library_] { return MakeAdapterProcess(command, timeout, name); };
   }
 
   Result<kit::Description> DescriptionOfCommand(const Generation* target) {

@@ -27,7 +27,8 @@ class Matrix : public Command {
     std::vector<std::unique_ptr<Implementation>> implementations;
     implementations.push_back(MakeAdapterProcess(CoreCommand(nullptr), Seconds(timeout_)));
     for (const std::string& command : commands_) {
-      implementations.push_back(MakeAdapterProcess({"/bin/sh", "-c", command}, Seconds(timeout_)));
+      implementations.push_back(
+          MakeAdapterProcess({"/bin/sh", "-c", command}, Seconds(timeout_), command));
     }
     TV_LET(cells, RunMatrix(implementations));
     Print(MatrixAsText(cells));

@@ -57,7 +57,7 @@ class ReduceCommand : public Command {
     TV_LET(observers, Observers(model.encoding));
     Reproducer reproducer(std::move(observers), matching_, std::max<uint64_t>(tries_, 1));
     TV_TRY(reproducer.Learn(original).transform_error([this](Error error) {
-      if (!command_.empty() && !command_.contains("{}"))
+      if (error.kind == ErrorKind::kUsage && !command_.empty() && !command_.contains("{}"))
         error.message +=
             ". The command has no {} for the file, so it got the model only as standard input";
       return error;
@@ -102,7 +102,7 @@ class ReduceCommand : public Command {
     std::vector<Observer> observers;
     while (observers.size() < jobs_) {
       TV_LET(observer, adapter_.empty() ? ObserveCommand(command_, encoding, timeout)
-                                        : ObserveAdapter(adapter_, timeout));
+                                        : ObserveAdapter(adapter_, timeout, library_));
       observers.push_back(std::move(observer));
     }
     return observers;

@@ -51,12 +51,15 @@ def test_the_example_gates_an_exporter(package, program, root):
     assert "3 passed" in program(sys.executable)("-m", "pytest", "-p", "no:cacheprovider", example)
 
 
-def test_a_library_is_judged_by_name_with_its_list(tensorvet, tosa_tools, monkeypatch):
+def test_a_library_is_judged_by_name_with_its_list(tensorvet, sources, tosa_tools, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.delenv("PYTHONPATH")
     tensorvet("conform", "--library", "TOSA-tools", "--filter", "graph.names", "--json", "r.json")
     assert json.loads(Path("r.json").read_text())["total"]["known-failure"] > 0
-    assert "No module named" in tensorvet("conform", "--library", "litert", status=2)
+    model = sources / "tflite/per-axis.json"
+    for command in (["conform"], ["conform", "--list"], ["reduce", model, "-o", "small.tflite"]):
+        output = tensorvet(*command, "--library", "litert", status=2)
+        assert 'the adapter "litert" did not start' in output and "No module named" in output
     assert "litert, " in tensorvet("conform", "--library", "other", status=2)
 
 

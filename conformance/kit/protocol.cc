@@ -195,7 +195,7 @@ class Decoder {
     for (const char* of_any_reply : {"status", "message", "blobs"})
       members.unread.erase(of_any_reply);
     unknown_members_.merge(members.unread);
-    description.unknown_members.assign(unknown_members_.begin(), unknown_members_.end());
+    description.unknown_members = unknown_members_;
   }
 
  private:

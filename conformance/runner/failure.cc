@@ -144,6 +144,11 @@ Failure FailureOf(const Response& response, std::string_view occasion) {
   return failure;
 }
 
+std::string DetailOf(const Difference& difference) {
+  return fmt::format("{}: {} should be {}, but is {}", difference.place, difference.field,
+                     difference.first, difference.second);
+}
+
 std::vector<Failure> CompareGraphs(const StatedGraph& expected, const StatedGraph& actual,
                                    DiffOptions options) {
   constexpr size_t kMaxDifferences = 20;  // For each cause.
@@ -153,8 +158,7 @@ std::vector<Failure> CompareGraphs(const StatedGraph& expected, const StatedGrap
     if (difference.extra != nullptr && difference.first == kAbsentExtra) continue;
     Failure found{.kind = FailureKind::kWrong,
                   .cause = cause::Of(difference),
-                  .detail = fmt::format("{}: {} should be {}, but is {}", difference.place,
-                                        difference.field, difference.first, difference.second),
+                  .detail = DetailOf(difference),
                   .excuse = ExcuseFor(difference, expected.format),
                   .rule = RuleOf(difference)};
     Failure& listed = FindOrAdd(std::move(found), failures);

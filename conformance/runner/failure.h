@@ -66,6 +66,9 @@ void AddUnlessListed(Failure failure, std::vector<Failure>& failures);
 // apart, so `occasion` is added to it.
 Failure FailureOf(const Response& response, std::string_view occasion);
 
+// "X: Y should be A, but is B".
+std::string DetailOf(const Difference& difference);
+
 // How `actual` differs from `expected`: one failure for each cause, in the order of the graph.
 std::vector<Failure> CompareGraphs(const StatedGraph& expected, const StatedGraph& actual,
                                    DiffOptions options = {});

@@ -44,9 +44,11 @@ class Implementation {
 
 using ImplementationFactory = std::function<std::unique_ptr<Implementation>()>;
 
-// A long-lived adapter. It is started when needed, and again after a crash or a hang.
+// A long-lived adapter. It is started when needed, and again after a crash or a hang. Errors
+// call it `name`, or else by the first word of its command.
 std::unique_ptr<Implementation> MakeAdapterProcess(std::vector<std::string> command,
-                                                   std::chrono::duration<double> timeout);
+                                                   std::chrono::duration<double> timeout,
+                                                   std::string_view name = {});
 
 // A shell command, run once for each file, and judged by its exit status. `{}` stands for the file,
 // which is also its standard input. `description` says what it claims.

@@ -23,8 +23,10 @@ Response::Status StatusOf(const kit::Reply& reply) {
 
 class AdapterProcess : public Implementation {
  public:
-  AdapterProcess(std::vector<std::string> command, Seconds timeout)
-      : command_(std::move(command)), timeout_(timeout) {}
+  AdapterProcess(std::vector<std::string> command, Seconds timeout, std::string_view name)
+      : command_(std::move(command)),
+        quoted_name_(Quoted(name.empty() ? command_[0] : name)),
+        timeout_(timeout) {}
 
   // An adapter that is well gets to end by itself, so that it can write its coverage, say.
   ~AdapterProcess() override {
@@ -39,13 +41,12 @@ class AdapterProcess : public Implementation {
       if (!response.message.empty()) {
         why = Printable(response.message.substr(0, kShownMessageBytes));
       }
-      return Fail(ErrorKind::kIo, "the adapter {} did not describe itself: {}", Quoted(command_[0]),
-                  why);
+      return Fail(ErrorKind::kIo, "the adapter {} did not describe itself: {}", quoted_name_, why);
     }
     Result<Claims> claims = Claims::From(*response.reply.description);
     if (!claims) {
-      return Fail(claims.error().kind, "the adapter {} describes itself wrongly: {}",
-                  Quoted(command_[0]), claims.error().message);
+      return Fail(claims.error().kind, "the adapter {} describes itself wrongly: {}", quoted_name_,
+                  claims.error().message);
     }
     return claims;
   }
@@ -99,7 +100,7 @@ class AdapterProcess : public Implementation {
     child_ = std::move(child);
     const Status greeted = AwaitGreeting();
     if (greeted) return {};
-    return Fail(greeted.error().kind, "the adapter {} did not start: {}", Quoted(command_[0]),
+    return Fail(greeted.error().kind, "the adapter {} did not start: {}", quoted_name_,
                 greeted.error().message);
   }
 
@@ -153,6 +154,7 @@ class AdapterProcess : public Implementation {
   };
 
   std::vector<std::string> command_;
+  std::string quoted_name_;
   Seconds timeout_;
   std::unique_ptr<Child> child_;
   bool replied_ = false;  // The last request got a whole reply, so the child can take another.
@@ -161,8 +163,8 @@ class AdapterProcess : public Implementation {
 }  // namespace
 
 std::unique_ptr<Implementation> MakeAdapterProcess(std::vector<std::string> command,
-                                                   Seconds timeout) {
-  return std::make_unique<AdapterProcess>(std::move(command), timeout);
+                                                   Seconds timeout, std::string_view name) {
+  return std::make_unique<AdapterProcess>(std::move(command), timeout, name);
 }
 
 }  // namespace tensorvet

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "conformance/runner/failure.h"
 #include "conformance/runner/report/report.h"
 
 namespace tensorvet {
@@ -39,8 +40,7 @@ std::string FindingAsText(const Finding& finding) {
                   Counted(finding.file.size(), "byte"), finding.detail);
   std::set<std::string> shown{finding.detail};
   for (const Difference& difference : finding.differences) {
-    const std::string line = fmt::format("{}: {} should be {}, but is {}", difference.place,
-                                         difference.field, difference.first, difference.second);
+    const std::string line = DetailOf(difference);
     if (shown.insert(line).second) text += fmt::format("  also:   {}\n", line);
   }
   text += fmt::format("  demand: {}; source: {}\n", finding.demand, finding.source);

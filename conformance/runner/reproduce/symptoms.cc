@@ -68,8 +68,8 @@ Observer ObserveCommand(const std::string& command, Encoding encoding,
 }
 
 Result<Observer> ObserveAdapter(const std::vector<std::string>& command,
-                                std::chrono::duration<double> timeout) {
-  const std::shared_ptr<Implementation> adapter = MakeAdapterProcess(command, timeout);
+                                std::chrono::duration<double> timeout, std::string_view name) {
+  const std::shared_ptr<Implementation> adapter = MakeAdapterProcess(command, timeout, name);
   TV_LET(claims, adapter->Describe());
   return [adapter, claims = claims](const Reading& model) {
     return AskAdapter(*adapter, claims, model);

@@ -27,6 +27,7 @@ Observer ObserveCommand(const std::string& command, Encoding encoding,
 
 // The adapter reads, prepares and round-trips the model, as far as it claims to and until it fails.
 [[nodiscard]] Result<Observer> ObserveAdapter(const std::vector<std::string>& command,
-                                              std::chrono::duration<double> timeout);
+                                              std::chrono::duration<double> timeout,
+                                              std::string_view name);
 
 }  // namespace tensorvet

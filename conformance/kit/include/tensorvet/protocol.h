@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -31,7 +32,7 @@ struct Description {
   // For a command: the exit statuses with which it refuses a file.
   std::vector<int> error_statuses{};
   // Set by the decoder: the members that it passed over, here and in the claims.
-  std::vector<std::string> unknown_members{};
+  std::set<std::string> unknown_members{};
 };
 
 struct Reply {
