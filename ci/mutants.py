@@ -1,6 +1,7 @@
 """Draws mutants of lib/ with universalmutator, and sees which of them the tests kill.
 
-The work is done in a copy of the checkout, build/mutants, under ASan and UBSan. A mutant that does
+The work is done in a copy of the checkout, build/mutants. It is built without sanitizers, which
+would make each mutant take minutes, so a mutant that only they can see survives. A mutant that does
 not compile, or compiles to the same code, is drawn again. ci/equivalent-mutants.txt lists the
 others that cannot change any result.
 """
@@ -20,11 +21,11 @@ from universalmutator import mutator
 
 ROOT = Path(__file__).resolve().parent.parent
 COPY = ROOT / "build/mutants"
-BUILD = COPY / "build/sanitize"
+BUILD = COPY / "build/quick"
 LIBRARIES = ("tensorvet_core", "tensorvet_operators")
 FLOOR = 0.97
 # Far above what a sound run takes. A mutant that loops for ever is killed.
-SECONDS = 300
+SECONDS = 120
 
 # Each is a test of ctest's, as a target and its arguments. The quickest come first.
 TESTS = [
@@ -41,8 +42,11 @@ TESTS = [
         [f"fuzz_{name}", "-runs=0", f"corpus/{name}"]
         for name in ("structured", "armnn", "tosa", "tflite", "rewrite", "evaluator", "json")
     ),
+    ["conformance_test", "--gtest_fail_fast"],
     ["tensorvet", "conform", "--fail-fast", "--timeout", "60"],
 ]
+# The tests of the commands that show the most of lib/.
+COMMAND_TESTS = ("verdicts", "models", "tflite", "eval", "strip", "outputs", "samples")
 EVALUATOR_TESTS = [
     ["lib_test", "--gtest_fail_fast", "--gtest_filter=Tiling.*"],
     ["properties_test", "--gtest_fail_fast", "--gtest_filter=Division.*"],
@@ -109,13 +113,19 @@ def succeeds(*command: str | Path, seconds: int | None = None) -> bool:
     return done.returncode == 0
 
 
+def commands_pass() -> bool:
+    files = [f"tests/test_{name}.py" for name in COMMAND_TESTS]
+    options = ["-x", f"--build={BUILD}", f"--samples={os.environ.get('TENSORVET_SAMPLES', '')}"]
+    return succeeds(sys.executable, "-m", "pytest", *options, *files, seconds=SECONDS)
+
+
 def first_failure(tests: list[list[str]]) -> str | None:
     for target, *arguments in tests:
         if not succeeds("ninja", "-C", BUILD, target):
             return "compiler"
         if not succeeds(BUILD / "bin" / target, *arguments, seconds=SECONDS):
             return target
-    return None
+    return None if commands_pass() else "commands"
 
 
 def object_code() -> list[bytes]:
@@ -137,7 +147,7 @@ def killer_of(mutant: Mutant, unchanged: list[bytes]) -> str | None:
 def prepare_copy() -> None:
     shutil.rmtree(COPY, ignore_errors=True)
     shutil.copytree(ROOT, COPY, ignore=lambda at, _: ["build", ".git"] if at == str(ROOT) else [])
-    if not succeeds("cmake", "--preset", "sanitize"):
+    if not succeeds("cmake", "--preset", "quick"):
         sys.exit("cannot configure build/mutants")
     if failed := first_failure(TESTS + EVALUATOR_TESTS):
         sys.exit(f"{failed} fails without a mutant")
