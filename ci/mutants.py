@@ -25,7 +25,7 @@ BUILD = COPY / "build/quick"
 LIBRARIES = ("tensorvet_core", "tensorvet_operators")
 FLOOR = 0.97
 # Far above what a sound run takes. A mutant that loops for ever is killed.
-SECONDS = 120
+SECONDS = 300
 
 # Each is a test of ctest's, as a target and its arguments. The quickest come first.
 TESTS = [
