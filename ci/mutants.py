@@ -26,6 +26,8 @@ LIBRARIES = ("tensorvet_core", "tensorvet_operators")
 FLOOR = 0.97
 # Far above what a sound run takes. A mutant that loops for ever is killed.
 SECONDS = 300
+# The status of the commands' tests when none failed.
+SOME_SKIPPED = 77
 
 # Each is a test of ctest's, as a target and its arguments. The quickest come first.
 TESTS = [
@@ -110,7 +112,7 @@ def succeeds(*command: str | Path, seconds: int | None = None) -> bool:
         )
     except subprocess.TimeoutExpired:
         return False
-    return done.returncode == 0
+    return done.returncode in (0, SOME_SKIPPED)
 
 
 def commands_pass() -> bool:

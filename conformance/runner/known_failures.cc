@@ -242,6 +242,7 @@ std::vector<std::string> KnownFailures::Stale(const std::vector<CaseResult>& res
       for (const CaseResult& result : results) {
         if (!Matches(pattern, result.name)) continue;
         ++covered;
+        if (IsUnstable(result.name)) continue;
         // A case that now fails in another way is reported as that.
         if (!entry.HoldsFor(result) && !HasUnknownFailure(result)) passed.push_back(&result);
       }

@@ -96,13 +96,20 @@ TEST(KnownFailures, AnUnstableEntryTakesAnyOutcomeButOnlyOfItsOwnCases) {
 }
 
 TEST(KnownFailures, AreStaleWhereACoveredCasePassesOrNoneIsCovered) {
-  const KnownFailures known =
-      Ok(Parsed("crash armnn/read/* armnn/gone/* tosa/read/* # why\nunstable */bad-rank0 # reads "
-                "past the end\n"));
+  const KnownFailures known = Ok(Parsed("crash armnn/read/* armnn/gone/* tosa/read/* # why\n"));
   EXPECT_THAT(known.Stale(kResults, false),
               ElementsAre(HasSubstr("armnn/read/* covers 1 case that passed")));
   EXPECT_THAT(known.Stale(kResults, true),
               ElementsAre(HasSubstr("passed"), "armnn/gone/* covers no case that ran"));
+}
+
+TEST(KnownFailures, AnUnstableCaseThatPassesMakesNoOtherEntryStale) {
+  const std::string crashes = "crash armnn/read/* # why\n";
+  const std::vector<CaseResult> results{{"armnn/read/a", {{kCrash, "SIGSEGV"}}}, {"armnn/read/b"}};
+  EXPECT_THAT(Ok(Parsed(crashes + "unstable */b # why\n")).Stale(results, true),
+              testing::IsEmpty());
+  EXPECT_THAT(Ok(Parsed(crashes + "unstable */a # why\n")).Stale(results, true),
+              ElementsAre(HasSubstr("such as armnn/read/b")));
 }
 
 TEST(KnownFailures, AnUpdateWidensPatternsAndKeepsReasonsAndComments) {
