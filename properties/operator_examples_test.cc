@@ -130,6 +130,16 @@ std::vector<Example> ExamplesOf(Format format) {
   return examples;
 }
 
+// `text` is "{INPUT;INPUT>OUTPUT;OUTPUT}".
+void AddBlock(std::string_view name, std::string_view text, GraphBuilder& builder) {
+  builder.StartBlock({name, name});
+  const std::string_view outputs = TakeSuffix(text, '>').value();
+  for (const std::string_view input : WordsOf(text, "{;"))
+    builder.Source("input", TensorIn(input, builder.graph()));
+  for (const std::string_view output : WordsOf(outputs, ";}"))
+    builder.Output("", builder.AddTensor(TensorIn(output, builder.graph())));
+}
+
 StatedGraph GraphOf(const Example& example, const Generation& generation) {
   GraphBuilder builder(generation.format);
   StatedGraph& graph = builder.graph();
@@ -138,12 +148,15 @@ StatedGraph GraphOf(const Example& example, const Generation& generation) {
     node.attributes = Attributes(*layout);
   std::vector<TensorId> inputs;
   std::vector<Tensor> results;
+  std::map<std::string_view, std::string_view> blocks;
   for (const std::string_view part : example.parts) {
     const std::string_view name = part.substr(0, part.find_first_of(":="));
     const std::string_view value = part.substr(name.size() + 1);
     if (part[name.size()] == '=') {
       const wire::FieldLayout& field = node.attributes.Find(name).value().field();
       node.attributes = ChangedAttributes(node.attributes, {{name, ValueIn(value, field)}}, graph);
+    } else if (value.starts_with('{')) {
+      blocks[name] = value;
     } else if (name.starts_with("out")) {
       results.push_back(TensorIn(value, graph));
     } else {
@@ -151,6 +164,7 @@ StatedGraph GraphOf(const Example& example, const Generation& generation) {
     }
   }
   builder.Operator(node, "op", inputs, std::move(results));
+  for (const auto& [name, text] : blocks) AddBlock(name, text, builder);
   return builder.Finish();
 }
 

@@ -3,6 +3,7 @@
 
 #include "conformance/cases/operators/cases.h"
 #include "properties/testing.h"
+#include "tensorvet/format_module.h"
 #include "tensorvet/wire/schema.h"
 #include "tools/convert.h"
 #include "tools/diff/diff.h"
@@ -118,6 +119,62 @@ TEST(Operators, EachThatAGenerationHasIsValidInEachFormAndType) {
       }
     }
   }
+}
+
+// Each of `depth` blocks runs the next. The last one runs the first if `is_endless`.
+StatedGraph NestedBlocks(int depth, bool is_endless = false) {
+  const Attributes defaults(
+      *ModuleOf(Format::kTosa).AttributesOf("COND_IF", NewestOf(Format::kTosa)));
+  GraphBuilder g(Format::kTosa);
+  for (int i = 1; i <= depth; ++i) {
+    const std::string next = is_endless && i == depth ? "main" : fmt::format("block{}", i);
+    const Attributes branches =
+        ChangedAttributes(defaults, {{"then_graph", next}, {"else_graph", next}}, g.graph());
+    const TensorId condition = g.Constant("condition", {DataType::kBool, {1}}, Buffer{1});
+    g.AddNode({.op = "COND_IF", .attributes = branches}, {condition}, {});
+    const std::string_view name = g.graph().Keep(fmt::format("block{}", i));
+    g.StartBlock({name, name});
+  }
+  return g.Finish();
+}
+
+OperatorReport ReportOn(const StatedGraph& graph, std::string_view profile_name) {
+  const Profile profile = Ok(ParseProfile(profile_name));
+  return CheckOperators(graph, NewestOf(graph.format), {.profile = &profile});
+}
+
+auto HasOnlyTheFault(std::string_view detail) {
+  return testing::ElementsAre(testing::Field(&Violation::detail, testing::HasSubstr(detail)));
+}
+
+TEST(Operators, ControlFlowNestsSixDeepWithinTheLevelAnd256DeepWithout) {
+  const std::string profile = "PRO-INT+EXT-CONTROLFLOW";
+  const OperatorReport six = ReportOn(NestedBlocks(6), profile + "+8K");
+  EXPECT_THAT(six.violations, testing::IsEmpty());
+  EXPECT_EQ(six.level, "8K");
+  EXPECT_THAT(ReportOn(NestedBlocks(7), profile + "+8K").violations,
+              HasOnlyTheFault("nests 7 deep, but level 8K allows 6"));
+  const OperatorReport deepest = ReportOn(NestedBlocks(256), profile);
+  EXPECT_THAT(deepest.violations, testing::IsEmpty());
+  EXPECT_EQ(deepest.level, "none");
+  EXPECT_THAT(ReportOn(NestedBlocks(257), profile).violations, HasOnlyTheFault("over 256 blocks"));
+  EXPECT_THAT(ReportOn(NestedBlocks(2, /*is_endless=*/true), profile).violations,
+              HasOnlyTheFault("a block runs itself"));
+  EXPECT_THAT(ReportOn(NestedBlocks(1), "PRO-INT").violations,
+              HasOnlyTheFault("it needs EXT-CONTROLFLOW"));
+}
+
+TEST(Operators, AVariableNeedsItsExtensionEvenIfNoOperatorNamesIt) {
+  GraphBuilder g(Format::kTosa);
+  Tensor state = StatedTensor({DataType::kI8, {2}});
+  state.variable = true;
+  g.AddTensor(state);
+  g.Input("x", {DataType::kI8, {2}});
+  EXPECT_THAT(ReportOn(g.graph(), "PRO-INT").violations,
+              HasOnlyTheFault("a variable needs EXT-VARIABLE"));
+  const OperatorReport allowed = ReportOn(g.graph(), "PRO-INT+EXT-VARIABLE");
+  EXPECT_THAT(allowed.violations, testing::IsEmpty());
+  EXPECT_THAT(allowed.needs, testing::ElementsAre("EXT-VARIABLE"));
 }
 
 TEST(Operators, SizesThatOneImpliesFlowOnToTheNext) {
