@@ -1,7 +1,7 @@
 """Draws mutants of lib/ with universalmutator, and sees which of them the tests kill.
 
-The work is done in a copy of the checkout, build/mutants. It is built without sanitizers, which
-would make each mutant take minutes, so a mutant that only they can see survives. A mutant that does
+The work is done in a copy of the checkout, build/mutants. Sanitizers would make each mutant take
+minutes, so only one that passes without them meets them, in the shorter tests. A mutant that does
 not compile, or compiles to the same code, is drawn again. ci/equivalent-mutants.txt lists the
 others that cannot change any result.
 """
@@ -22,6 +22,7 @@ from universalmutator import mutator
 ROOT = Path(__file__).resolve().parent.parent
 COPY = ROOT / "build/mutants"
 BUILD = COPY / "build/quick"
+SANITIZED_BUILD = COPY / "build/sanitize"
 LIBRARIES = ("tensorvet_core", "tensorvet_operators")
 FLOOR = 0.97
 # Far above what a sound run takes. A mutant that loops for ever is killed.
@@ -30,9 +31,16 @@ SECONDS = 300
 SOME_SKIPPED = 77
 
 # Each is a test of ctest's, as a target and its arguments. The quickest come first.
-TESTS = [
+UNIT_TESTS = [
     ["lib_test", "--gtest_fail_fast", "--gtest_filter=-Tiling.*"],
     ["tools_test", "--gtest_fail_fast"],
+]
+CORPUS_TESTS = [
+    [f"fuzz_{name}", "-runs=0", f"corpus/{name}"]
+    for name in ("structured", "armnn", "tosa", "tflite", "rewrite", "evaluator", "json")
+]
+TESTS = [
+    *UNIT_TESTS,
     # The .damage files change with almost any edit, and do not say which answer is right.
     [
         "golden_test",
@@ -40,10 +48,7 @@ TESTS = [
         "--gtest_filter=-Generated.DamagedCopiesAreJudgedAsBefore",
     ],
     ["properties_test", "--gtest_fail_fast", "--gtest_filter=-Division.*"],
-    *(
-        [f"fuzz_{name}", "-runs=0", f"corpus/{name}"]
-        for name in ("structured", "armnn", "tosa", "tflite", "rewrite", "evaluator", "json")
-    ),
+    *CORPUS_TESTS,
     ["conformance_test", "--gtest_fail_fast"],
     ["tensorvet", "conform", "--fail-fast", "--timeout", "60"],
 ]
@@ -121,13 +126,21 @@ def commands_pass() -> bool:
     return succeeds(sys.executable, "-m", "pytest", *options, *files, seconds=SECONDS)
 
 
-def first_failure(tests: list[list[str]]) -> str | None:
+def first_failure(build: Path, tests: list[list[str]]) -> str | None:
     for target, *arguments in tests:
-        if not succeeds("ninja", "-C", BUILD, target):
+        if not succeeds("ninja", "-C", build, target):
             return "compiler"
-        if not succeeds(BUILD / "bin" / target, *arguments, seconds=SECONDS):
+        if not succeeds(build / "bin" / target, *arguments, seconds=SECONDS):
             return target
-    return None if commands_pass() else "commands"
+    return None
+
+
+def first_killer(more_tests: list[list[str]]) -> str | None:
+    return (
+        first_failure(BUILD, TESTS + more_tests)
+        or (None if commands_pass() else "commands")
+        or first_failure(SANITIZED_BUILD, UNIT_TESTS + CORPUS_TESTS)
+    )
 
 
 def object_code() -> list[bytes]:
@@ -141,7 +154,7 @@ def killer_of(mutant: Mutant, unchanged: list[bytes]) -> str | None:
         path.write_text("".join([*lines[: mutant.line - 1], mutant.new, *lines[mutant.line :]]))
         if not succeeds("ninja", "-C", BUILD, *LIBRARIES) or object_code() == unchanged:
             return "compiler"
-        return first_failure(TESTS + (EVALUATOR_TESTS if "eval" in mutant.path.parts else []))
+        return first_killer(EVALUATOR_TESTS if "eval" in mutant.path.parts else [])
     finally:
         path.write_text("".join(lines))
 
@@ -149,9 +162,9 @@ def killer_of(mutant: Mutant, unchanged: list[bytes]) -> str | None:
 def prepare_copy() -> None:
     shutil.rmtree(COPY, ignore_errors=True)
     shutil.copytree(ROOT, COPY, ignore=lambda at, _: ["build", ".git"] if at == str(ROOT) else [])
-    if not succeeds("cmake", "--preset", "quick"):
+    if not all(succeeds("cmake", "--preset", build.name) for build in (BUILD, SANITIZED_BUILD)):
         sys.exit("cannot configure build/mutants")
-    if failed := first_failure(TESTS + EVALUATOR_TESTS):
+    if failed := first_killer(EVALUATOR_TESTS):
         sys.exit(f"{failed} fails without a mutant")
 
 
