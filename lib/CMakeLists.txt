@@ -33,7 +33,7 @@ add_library(tensorvet::operators ALIAS tensorvet_operators)
 tensorvet_gtest(lib_test LABEL unit
   SOURCES
     ambiguity_test.cc check_test.cc dims_state_test.cc newer_fields_test.cc shape_test.cc tables_test.cc
-    tensor_info_test.cc translate_test.cc write_test.cc eval/evaluator_test.cc
+    tensor_info_test.cc translate_test.cc write_test.cc eval/evaluator_test.cc operators/size_test.cc
     wire/reader_test.cc wire/writer_test.cc ${format_tests}
   LINK tensorvet_operators tensorvet_schemas)
 

@@ -109,6 +109,35 @@ TEST(Check, OnlyADivisionOfTwoOperandsNeedsRankPadding) {
   }
 }
 
+TEST(Check, ShowsTheFirst200BytesOfALongName) {
+  const std::string longest = "a" + std::string(199, 'b');
+  GraphBuilder g(Format::kTosa);
+  EXPECT_EQ(g.graph().TensorPlace(g.Input(longest, {kF32, {1}})), "tensor \"" + longest + "\"");
+  EXPECT_EQ(g.graph().TensorPlace(g.Input(longest + "c", {kF32, {1}})),
+            "tensor \"" + longest + "\"...");
+}
+
+TEST(Check, OldDepthwiseWeightsHaveAScaleForEachOutputChannelAndStateAxisZero) {
+  const auto details = [](const Shape& shape, const Quantization& quantization) {
+    GraphBuilder g(Format::kArmnn);
+    Tensor weights = StatedTensor({kQSymmS8, shape});
+    weights.layout = WeightsLayout::kOldDepthwise;
+    weights.quantization = quantization;
+    g.Source("weights", weights);
+    return Details(g);
+  };
+  using testing::HasSubstr;
+  EXPECT_THAT(details({2, 2, 1, 1}, Quantization::PerAxis({1, 2, 3, 4}, 0)), IsEmpty());
+  EXPECT_THAT(details({2, 2, 1, 1}, Quantization::PerAxis({1, 2}, 0)),
+              ElementsAre(HasSubstr(
+                  "has 2 scales, but depthwise weights of shape [2,2,1,1] need M x I = 4")));
+  EXPECT_THAT(details({2, 2, 1, 1}, Quantization::PerAxis({1, 2, 3, 4}, 1)),
+              ElementsAre(HasSubstr(
+                  "quantizationDim is 1, but depthwise weights in the layout [M,I,H,W] state 0")));
+  EXPECT_THAT(details({2, kUnknown, 1, 1}, Quantization::PerAxis({1, 2}, 0)), IsEmpty());
+  EXPECT_THAT(details({2, 2, 1}, Quantization::PerAxis({1, 2}, 0)), IsEmpty());
+}
+
 TEST(Check, NamesATensorsBlockOnlyWhereThereAreSeveral) {
   GraphBuilder g(Format::kTosa);
   const TensorId x = g.Input("x", {kF32, {1}});

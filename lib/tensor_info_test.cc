@@ -49,6 +49,37 @@ TEST(TypeSpace, IsTheTypeAndForQuantizedTypesTheScaleAndOffset) {
   EXPECT_FALSE(Scaled(kQAsymmU8, 1).IsTypeSpaceMatch(Scaled(kQAsymmU8, 1, 1)));
 }
 
+TEST(TypeSpace, OfAPlainIntegerHasItsScalesOnceEitherSideStatesSome) {
+  const TensorInfo blocked = Ok(TensorInfo::Make(kF32, {2}, Quantization::PerBlock({kF16, 2})));
+  for (const TensorInfo& scaled : {Scaled(kI8, 2), blocked}) {
+    const TensorInfo plain(scaled.type(), {2});
+    EXPECT_TRUE(scaled.IsTypeSpaceMatch(scaled));
+    EXPECT_FALSE(scaled.IsTypeSpaceMatch(plain));
+    EXPECT_FALSE(plain.IsTypeSpaceMatch(scaled));
+  }
+  EXPECT_TRUE(Scaled(kI8, 0).IsTypeSpaceMatch(Scaled(kI8, 1)));
+  EXPECT_TRUE(Scaled(kF32, 2).IsTypeSpaceMatch(Scaled(kF32, 3)));
+}
+
+TEST(Quantization, IsEqualOnlyIfEveryPartIs) {
+  const Quantization all[] = {{},
+                              Quantization().Explicit(),
+                              Quantization::PerAxis({1, 2}, 0),
+                              Quantization::PerAxis({1, 2}, 1),
+                              Quantization::PerAxis({1, 2}, 0, std::vector{0, 1}),
+                              Quantization::PerAxis({1, 2}, 0, std::vector{0, 2}),
+                              Quantization::PerBlock({kF16, 2, Share({1, 2})}),
+                              Quantization::PerBlock({kBf16, 2, Share({1, 2})}),
+                              Quantization::PerBlock({kF16, 4, Share({1, 2})}),
+                              Quantization::PerBlock({kF16, 2, Share({1, 3})})};
+  for (const Quantization& a : all) {
+    for (const Quantization& b : all)
+      EXPECT_EQ(a == b, &a == &b) << a.ToString() << ", " << b.ToString();
+  }
+  EXPECT_EQ(all[4].ToString(), "scales [1,2] axis 0 offsets [0,1]");
+  EXPECT_EQ(all[6].ToString(), "f16 scales for blocks of 2");
+}
+
 TEST(Quantization, ComparesScalesByBitsAndTellsOneAxisScaleFromNone) {
   EXPECT_NE(Quantization::PerTensor(0.0F), Quantization::PerTensor(-0.0F));
   EXPECT_EQ(Quantization::PerTensor(NAN), Quantization::PerTensor(NAN));

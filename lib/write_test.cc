@@ -268,6 +268,24 @@ TEST(Losses, NameWhatOnlyAGraphInMemoryCanHave) {
       {"24.11", [](StatedGraph& g) { g.blocks[0].name = "other"; },
        "the graph has regions or blocks other than \"main\""},
       {"1.1", [](StatedGraph& g) { g.nodes[0].name = "line 3"; }, "has the location"},
+      {"T7", [](StatedGraph& g) { g.nodes[0].name = "line 3"; }, "has the location \"line 3\""},
+      {"T7", [](StatedGraph& g) { g.tensors[0].layout = WeightsLayout::kSparse; },
+       "is sparse, but has no indices"},
+      {"T7", [](StatedGraph& g) { g.tensors[0].layout = WeightsLayout::kExternal; },
+       "is external, but names no buffer"},
+      {"T7", [](StatedGraph& g) { g.tensors[0].layout = WeightsLayout::kOldDepthwise; },
+       "has the layout [M,I,H,W]"},
+      {"T7", [](StatedGraph& g) { g.tensors[0].quantization = Quantization::PerBlock({kF16, 1}); },
+       "has block scales that no tensor holds"},
+      {"T7", [](StatedGraph& g) { g.nodes.push_back({.op = "CUSTOM"}); }, "has no custom_code"},
+      {"T7", [](StatedGraph& g) { g.nodes.push_back({.embedded = {0, 1}, .op = "ABS"}); },
+       "is no operator of TFLite's"},
+      {"T7",
+       [](StatedGraph& g) {
+         g.tensors[0].shape = Shape::Unranked();
+         g.tensors.push_back(OmittedOperand());
+       },
+       "no tensor has a rank"},
       {"0.50", [](StatedGraph& g) { g.blocks.emplace_back(); },
        "the graph has regions other than \"main\""}};
   for (const auto& [name, change, loss] : rows) {
@@ -276,6 +294,44 @@ TEST(Losses, NameWhatOnlyAGraphInMemoryCanHave) {
     change(graph);
     EXPECT_THAT(Losses(graph, generation), testing::ElementsAre(testing::HasSubstr(loss)));
   }
+}
+
+TEST(Write, AsStatedRefusesAGraphWithAPartThatCannotBeFollowed) {
+  const auto status_after = [](const std::function<void(StatedGraph&)>& change) {
+    GraphBuilder builder(Format::kTosa);
+    const TensorInfo info(kI32, {1});
+    const TensorId x = builder.Input("x", info);
+    builder.Output("", builder.Division("y", x, builder.Constant("c", info, Buffer(4)), info));
+    change(builder.graph());
+    return WriteAsStated(builder.graph(), NewestOf(Format::kTosa));
+  };
+  EXPECT_TRUE(status_after([](StatedGraph& g) { g.tensors[2].shape = Shape{2}; }));
+  const std::function<void(StatedGraph&)> changes[] = {
+      [](StatedGraph& g) { g.tensors[0].type.reset(); },
+      [](StatedGraph& g) { g.tensors[0].shape.reset(); },
+      [](StatedGraph& g) { g.tensors[1].data_misstated = true; },
+      [](StatedGraph& g) { g.tensors[1].data.reset(); },
+      [](StatedGraph& g) { g.nodes[0].outputs.count = 0; },
+      [](StatedGraph& g) { g.nodes[1].outputs.count = 0; },
+      [](StatedGraph& g) { g.nodes[3].inputs.count = 0; },
+      [](StatedGraph& g) { g.operands[g.nodes[2].inputs.first].tensor = kNoId; },
+      [](StatedGraph& g) { g.operands[g.nodes[2].inputs.first].tensor = 2; }};
+  for (const auto& change : changes)
+    EXPECT_THAT(status_after(change), FailsWith(ErrorKind::kUnsupported, "cannot be read"))
+        << &change - changes;
+}
+
+TEST(Losses, NameAShapeDivisionThatTheGenerationLacks) {
+  const auto losses = [](const char* name, const Shape& shape) {
+    GraphBuilder g(Format::kTosa);
+    const TensorId x = g.Input("x", {kShape, shape});
+    g.Division("y", x, x, {kShape, shape});
+    return Losses(g.graph(), *Ok(FindGeneration(name)));
+  };
+  using testing::HasSubstr;
+  EXPECT_THAT(losses("0.80", {}), testing::IsEmpty());
+  EXPECT_THAT(losses("0.80", {2}), testing::ElementsAre(HasSubstr("shape [2], but only scalars")));
+  EXPECT_THAT(losses("0.90", {}), testing::Contains(HasSubstr("only 0.80 divides shape values")));
 }
 
 TEST(Graph, NamesItsViolations) {
