@@ -164,6 +164,48 @@ TEST(Operators, ControlFlowNestsSixDeepWithinTheLevelAnd256DeepWithout) {
               HasOnlyTheFault("it needs EXT-CONTROLFLOW"));
 }
 
+TEST(Operators, AProfileMayNameNoLevelButNotOnlyALevel) {
+  EXPECT_FALSE(Ok(ParseProfile("pro-int+NONE")).has_level);
+  EXPECT_TRUE(Ok(ParseProfile("8k, pro-int")).has_level);
+  EXPECT_THAT(ParseProfile("8K"), FailsWith(ErrorKind::kUsage, "names no profile"));
+  EXPECT_THAT(ParseProfile("PRO-INT+EXT-NEW"),
+              FailsWith(ErrorKind::kUsage, "\"EXT-NEW\" names no profile"));
+}
+
+TEST(Operators, AFaultShowsTheFirst160BytesOfItsLocation) {
+  const auto place = [](const std::string& location) {
+    GraphBuilder g(Format::kTosa);
+    g.Operator({.name = location, .op = "ABS"}, "y", {}, {StatedTensor({DataType::kF32, {1}})});
+    return CheckOperators(g.graph(), NewestOf(Format::kTosa)).violations.at(0).place;
+  };
+  const std::string longest = "a" + std::string(159, 'b');
+  EXPECT_EQ(place(longest), "ABS \"y\" at " + longest);
+  EXPECT_EQ(place(longest + "c"), "ABS \"y\" at " + longest + "...");
+}
+
+// Views out of order take a search of all pairs, which has a budget.
+TEST(Operators, AConcatThatWouldTakeTooLongToSearchCountsAsNotChecked) {
+  const auto unchecked = [](int64_t views, bool are_in_order) {
+    const Generation& newest = NewestOf(Format::kArmnn);
+    std::vector<Integers> origins;
+    origins.reserve(views);
+    for (int64_t i = 0; i < views; ++i) origins.push_back({are_in_order ? i : views - 1 - i});
+    GraphBuilder g(Format::kArmnn);
+    const Attributes attributes = ChangedAttributes(
+        Attributes(*ModuleOf(newest.format).AttributesOf("Concat", newest)),
+        {{"numViews", views}, {"numDimensions", int64_t{1}}, {"viewOrigins", origins}}, g.graph());
+    g.Operator({.op = "Concat", .attributes = attributes}, "op",
+               std::vector(views, g.Input("x", {DataType::kF32, {1}})),
+               {StatedTensor({DataType::kF32, Shape::Unranked()})});
+    const OperatorReport report = CheckOperators(g.graph(), newest);
+    EXPECT_THAT(report.violations, testing::IsEmpty());
+    return report.UncheckedCount();
+  };
+  EXPECT_EQ(unchecked(2048, false), 0);
+  EXPECT_EQ(unchecked(2049, false), 1);
+  EXPECT_EQ(unchecked(2049, true), 0);
+}
+
 TEST(Operators, AVariableNeedsItsExtensionEvenIfNoOperatorNamesIt) {
   GraphBuilder g(Format::kTosa);
   Tensor state = StatedTensor({DataType::kI8, {2}});

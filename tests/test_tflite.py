@@ -172,3 +172,46 @@ def test_the_small_samples_evaluate_as_an_independent_program_expects(tensorvet,
             sample["want"]["shape"],
             sample["want"]["values"],
         ), name
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "is_valid"),
+    [
+        ("Blockwise", {"block_size": 1}, True),
+        ("Blockwise", {"block_size": 0}, False),
+        ("Blockwise", {"block_shape": [1, 2]}, True),
+        ("Blockwise", {"block_shape": [0, 2]}, False),
+        ("Blockwise", {"block_shape": [2]}, False),
+        ("Blockwise", {"block_shape": [1, 1, 2]}, False),
+        ("MultiAxis", {"quantized_dimensions": [0, 1]}, True),
+        ("MultiAxis", {"quantized_dimensions": [1], "block_size": 2}, True),
+        ("MultiAxis", {"quantized_dimensions": [1], "block_size": -1}, False),
+        ("MultiAxis", {"quantized_dimensions": [2, 0]}, False),
+        ("MultiAxis", {"quantized_dimensions": [-1]}, False),
+        ("MultiAxis", {}, False),
+    ],
+)
+def test_details_of_quantization_must_fit_the_rank(tensorvet, kind, fields, is_valid):
+    details = {"scales": 1, "zero_points": -1} | fields
+    quantization = {"details_type": f"{kind}Quantization", "details": details}
+    tensors = [
+        {"name": "x", "type": "INT8", "shape": [2, 2], "quantization": quantization},
+        {"name": "scales", "type": "FLOAT16", "shape": [2, 2], "buffer": 1},
+    ]
+    model = {
+        "version": 3,
+        "buffers": [{}, {"data": [0, 60] * 4}],
+        "subgraphs": [{"tensors": tensors, "inputs": [0], "outputs": [0]}],
+    }
+    Path("model.json").write_text(json.dumps(model))
+    if not is_valid:
+        output = tensorvet("check", "model.json", status=1)
+        assert "quantization.blocks" in output and "do not fit rank 2" in output
+        return
+    tensorvet("convert", "model.json", "--to", "T7", "-o", "model.tflite")
+    tensorvet("convert", "model.tflite", "-o", "again.json")
+    stored = json.loads(Path("again.json").read_text())["subgraphs"][0]["tensors"][0][
+        "quantization"
+    ]
+    assert stored["details_type"] == quantization["details_type"]
+    assert stored["details"].items() >= details.items()

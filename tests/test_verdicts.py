@@ -110,3 +110,11 @@ def test_check_says_what_it_passes_over_and_follows_links(tensorvet, sources):
         "models/wide.json": "unsupported",
     }
     assert report["passed_over"] == ["models/notes.txt"]
+
+
+def test_json_with_a_version_that_tosa_never_had_is_refused(tensorvet, sources):
+    text = (sources / "tosa/float-division.json").read_text()
+    for version in ("_major: 7, _minor: 0", "_major: -1, _minor: 90", "_major: 0, _minor: -1"):
+        Path("model.json").write_text(text.replace("_major: 0, _minor: 90", version))
+        output = tensorvet("check", "model.json", status=2)
+        assert "is not one of 0.23 to 0.100 or 1.0 to 1.1" in output
