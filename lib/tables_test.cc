@@ -6,6 +6,7 @@
 #include "lib/armnn/numbers.h"
 #include "lib/testing.h"
 #include "tensorvet/element.h"
+#include "tensorvet/operators.h"
 #include "tensorvet/rules.h"
 #include "tensorvet/signature.h"
 #include "tensorvet/stated_graph.h"
@@ -127,6 +128,29 @@ TEST(Rules, HaveDistinctIdsAndAreFoundByThem) {
 }
 
 // SymbolName packs a symbol into eight bytes.
+TEST(Signatures, NeedOnlyWhatAProfileCanName) {
+  for (const Signature& signature : SignaturesOf(Format::kTosa)) {
+    std::vector<std::string_view> needs = signature.needs;
+    for (const TypeCombination& each : signature.combinations) needs.append_range(each.needs);
+    for (const std::string_view need : needs) EXPECT_TRUE(ParseProfile(need)) << need;
+  }
+}
+
+// The specification calls them compile-time constants.
+TEST(Signatures, OfTosaAskForEachParameterBeforeTheGraphRunsAndForNoData) {
+  const std::vector<std::string_view> parameters =
+      WordsOf("multiplier shift table pad_const row_count start size");
+  for (const Signature& signature : SignaturesOf(Format::kTosa)) {
+    for (const OperandPattern& input : signature.inputs) {
+      const bool is_parameter = input.name.ends_with("_zp") || input.type == "shape" ||
+                                signature.names[0].ends_with("_SHAPE") ||
+                                std::ranges::contains(parameters, input.name);
+      EXPECT_EQ(input.is_known_early || input.is_constant, is_parameter)
+          << signature.names[0] << " " << input.name;
+    }
+  }
+}
+
 TEST(Signatures, HaveShortSymbolsAndOnlyKnownTypes) {
   for (const Format format : kAllFormats) {
     for (const Signature& signature : SignaturesOf(format)) {

@@ -8,6 +8,7 @@
 #include "tensorvet/graph_builder.h"
 #include "tensorvet/operators.h"
 #include "tensorvet/wire/schema.h"
+#include "tensorvet/wording.h"
 #include "tools/text.h"
 
 namespace tensorvet::examples {
@@ -61,7 +62,8 @@ Tensor TensorIn(std::string_view text, StatedGraph& graph) {
   tensor.quantization = TakeQuantization(text);
   const std::optional<std::string_view> sizes = TakeSuffix(text, '[');
   tensor.shape = sizes ? ShapeIn(*sizes) : Shape{static_cast<uint32_t>(bits.size())};
-  tensor.type = FindType(text).value();
+  tensor.type = FindType(text);
+  if (!tensor.type) throw std::invalid_argument("there is no type " + Quoted(text));
   tensor.constant = values.has_value();
   if (values) tensor.data = graph.Keep(PackValues(*tensor.type, bits));
   return tensor;
@@ -177,6 +179,7 @@ std::vector<std::string> FaultsOf(const Example& example) {
   const OperatorReport report =
       CheckOperators(graph, generation, {.profile = profile ? &*profile : nullptr});
   std::vector<std::string> faults;
+  faults.reserve(report.violations.size());
   for (const Violation& violation : report.violations)
     faults.push_back(fmt::format("{}: {}", NameOf(violation.rule), violation.detail));
   if (report.unchecked.contains(example.op)) faults.emplace_back("operator.unchecked: at all");
