@@ -14,6 +14,7 @@ namespace {
 using pugi::xml_node;
 
 // The filter is made of checkboxes and :has(), so that the page needs no script.
+// A grid with many columns scrolls sideways, and its rules stay in view.
 constexpr const char* kStyle = R"(
 :root { color-scheme: light dark; --line: #8884; }
 body { font: 15px/1.45 system-ui, sans-serif; max-width: 110rem; margin: 2rem auto; padding: 0 1rem; }
@@ -21,6 +22,8 @@ table { border-collapse: collapse; width: 100%; }
 th, td { text-align: left; padding: .3rem .5rem; border-bottom: 1px solid var(--line); vertical-align: top; overflow-wrap: anywhere; }
 thead th { position: sticky; top: 0; background: Canvas; }
 .grid { table-layout: fixed; }
+.grid thead th { width: 7.5rem; z-index: 1; }
+.grid tr > :first-child { width: 13rem; position: sticky; left: 0; background: Canvas; }
 .grid tbody th, pre { font: 13px/1.5 ui-monospace, monospace; }
 .grid a { color: inherit; display: block; font-size: 12px; white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }
 .rate-0 { background: #e5534b88; } .rate-1 { background: #e5834b66; } .rate-2 { background: #d4a72c55; }
