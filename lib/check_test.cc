@@ -109,6 +109,19 @@ TEST(Check, OnlyADivisionOfTwoOperandsNeedsRankPadding) {
   }
 }
 
+TEST(Check, ATensorHasFewerThan2To63ElementsAnd2To64Bytes) {
+  const auto details = [](DataType type, uint32_t times_2_to_60) {
+    GraphBuilder g(Format::kTosa);
+    g.Input("x", {type, {1U << 30, 1U << 30, times_2_to_60}});
+    return Details(g);
+  };
+  EXPECT_THAT(details(kI8, 7), IsEmpty());
+  EXPECT_THAT(details(kI8, 8),
+              ElementsAre(testing::EndsWith("has more than 9223372036854775807 elements")));
+  EXPECT_THAT(details(kF32, 3), IsEmpty());
+  EXPECT_THAT(details(kF32, 4), ElementsAre(testing::EndsWith("takes 2^64 bytes or more")));
+}
+
 TEST(Check, ShowsTheFirst200BytesOfALongName) {
   const std::string longest = "a" + std::string(199, 'b');
   GraphBuilder g(Format::kTosa);
