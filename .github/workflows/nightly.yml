@@ -6,7 +6,21 @@ on:
 permissions:
   contents: read
 jobs:
-  nightly:
+  list:
+    runs-on: ubuntu-latest
+    outputs:
+      checks: ${{ steps.list.outputs.checks }}
+    steps:
+      - uses: actions/checkout@v4
+      - id: list
+        run: echo "checks=$(ci/nightly --list | jq --raw-input . | jq --slurp --compact-output .)" >>"$GITHUB_OUTPUT"
+  # Each check has a job of its own, since together they take longer than a job may.
+  check:
+    needs: list
+    strategy:
+      fail-fast: false
+      matrix:
+        check: ${{ fromJSON(needs.list.outputs.checks) }}
     runs-on: ubuntu-latest
     container:
       image: gcc:16
@@ -17,9 +31,4 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD"
       - uses: mamba-org/setup-micromamba@v2
-      - run: ci/nightly
-      - if: failure()
-        uses: actions/upload-artifact@v4
-        with:
-          name: logs
-          path: build/nightly/*.log
+      - run: ci/nightly ${{ matrix.check }}
