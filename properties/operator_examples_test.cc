@@ -155,8 +155,9 @@ StatedGraph GraphOf(const Example& example, const Generation& generation) {
     const std::string_view name = part.substr(0, part.find_first_of(":="));
     const std::string_view value = part.substr(name.size() + 1);
     if (part[name.size()] == '=') {
-      const wire::FieldLayout& field = node.attributes.Find(name).value().field();
-      node.attributes = ChangedAttributes(node.attributes, {{name, ValueIn(value, field)}}, graph);
+      const Attribute old = node.attributes.Find(name).value();
+      node.attributes =
+          ChangedAttributes(node.attributes, {{name, ValueIn(value, old.field())}}, graph);
     } else if (value.starts_with('{')) {
       blocks[name] = value;
     } else if (name.starts_with("out")) {
