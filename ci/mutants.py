@@ -27,7 +27,7 @@ LIBRARIES = ("tensorvet_core", "tensorvet_operators")
 FLOOR = 0.97
 # Far above what a sound run takes. A mutant that loops for ever is killed.
 SECONDS = 300
-# The status of the commands' tests when none failed.
+# The status of the commands' tests when none failed. libFuzzer gives the same one for a crash.
 SOME_SKIPPED = 77
 
 # Each is a test of ctest's, as a target and its arguments. The quickest come first.
@@ -106,7 +106,9 @@ def all_mutants() -> list[Mutant]:
     return list(found)
 
 
-def succeeds(*command: str | Path, seconds: int | None = None) -> bool:
+def succeeds(
+    *command: str | Path, seconds: int | None = None, good: tuple[int, ...] = (0,)
+) -> bool:
     environment = os.environ | {
         "CCACHE_BASEDIR": str(COPY),
         "RC_PARAMS": "seed=1 max_success=300 noshrink=1",
@@ -117,13 +119,15 @@ def succeeds(*command: str | Path, seconds: int | None = None) -> bool:
         )
     except subprocess.TimeoutExpired:
         return False
-    return done.returncode in (0, SOME_SKIPPED)
+    return done.returncode in good
 
 
 def commands_pass() -> bool:
     files = [f"tests/test_{name}.py" for name in COMMAND_TESTS]
     options = ["-x", f"--build={BUILD}", f"--samples={os.environ.get('TENSORVET_SAMPLES', '')}"]
-    return succeeds(sys.executable, "-m", "pytest", *options, *files, seconds=SECONDS)
+    return succeeds(
+        sys.executable, "-m", "pytest", *options, *files, seconds=SECONDS, good=(0, SOME_SKIPPED)
+    )
 
 
 def first_failure(build: Path, tests: list[list[str]]) -> str | None:
