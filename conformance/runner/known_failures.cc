@@ -99,18 +99,6 @@ bool CoversWithdrawnCase(const std::string& pattern) {
   return false;
 }
 
-// Whether `pattern` has a place in `entry` after a whole run.
-bool StillHolds(const KnownFailure& entry, const std::string& pattern,
-                const std::vector<CaseResult>& results) {
-  bool covers_any = false;
-  for (const CaseResult& result : results) {
-    if (!Matches(pattern, result.name)) continue;
-    if (!entry.HoldsFor(result)) return false;
-    covers_any = true;
-  }
-  return covers_any || !ShouldCoverSome(pattern, results);
-}
-
 bool Expects(const KnownFailure& entry, const std::string& case_name, FailureKind kind,
              const std::string& cause) {
   const bool is_described = entry.Describes(kind, cause);
@@ -150,6 +138,21 @@ bool KnownFailure::HoldsFor(const CaseResult& result) const {
 bool KnownFailures::Applies(const KnownFailure& entry) const {
   return std::ranges::all_of(entry.tags,
                              [&](const std::string& tag) { return tags_.contains(tag); });
+}
+
+bool KnownFailures::Contradicts(const CaseResult& result, const KnownFailure& entry) const {
+  return !entry.HoldsFor(result) && !IsUnstable(result.name);
+}
+
+bool KnownFailures::StillHolds(const KnownFailure& entry, const std::string& pattern,
+                               const std::vector<CaseResult>& results) const {
+  bool covers_any = false;
+  for (const CaseResult& result : results) {
+    if (!Matches(pattern, result.name)) continue;
+    if (Contradicts(result, entry)) return false;
+    covers_any = true;
+  }
+  return covers_any || !ShouldCoverSome(pattern, results);
 }
 
 bool KnownFailures::HasUnknownFailure(const CaseResult& result) const {
@@ -242,9 +245,8 @@ std::vector<std::string> KnownFailures::Stale(const std::vector<CaseResult>& res
       for (const CaseResult& result : results) {
         if (!Matches(pattern, result.name)) continue;
         ++covered;
-        if (IsUnstable(result.name)) continue;
         // A case that now fails in another way is reported as that.
-        if (!entry.HoldsFor(result) && !HasUnknownFailure(result)) passed.push_back(&result);
+        if (Contradicts(result, entry) && !HasUnknownFailure(result)) passed.push_back(&result);
       }
       if (!passed.empty()) {
         const CaseResult& example = *passed[0];
@@ -294,8 +296,9 @@ void KnownFailures::Update(const std::vector<CaseResult>& results) {
   const KnownFailures before = *this;
   for (KnownFailure& entry : entries_) {
     if (!Applies(entry)) continue;
-    std::erase_if(entry.patterns,
-                  [&](const std::string& pattern) { return !StillHolds(entry, pattern, results); });
+    std::erase_if(entry.patterns, [&](const std::string& pattern) {
+      return !before.StillHolds(entry, pattern, results);
+    });
   }
   std::map<std::string_view, std::vector<const CaseResult*>> groups;
   for (const CaseResult& result : results) groups[GroupOf(result.name)].push_back(&result);

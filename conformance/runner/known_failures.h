@@ -88,6 +88,11 @@ class KnownFailures {
 
  private:
   bool Applies(const KnownFailure& entry) const;
+  // Whether a case that `entry` covers proves it wrong. An unstable case proves nothing.
+  bool Contradicts(const CaseResult& result, const KnownFailure& entry) const;
+  // Whether `pattern` has a place in `entry` after a whole run.
+  bool StillHolds(const KnownFailure& entry, const std::string& pattern,
+                  const std::vector<CaseResult>& results) const;
   bool HasUnknownFailure(const CaseResult& result) const;
   // The reason of an entry whose cause `result` now gives in other words.
   std::optional<std::string> InheritedReason(const CaseResult& result, FailureKind kind) const;

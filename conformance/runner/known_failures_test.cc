@@ -112,6 +112,14 @@ TEST(KnownFailures, AnUnstableCaseThatPassesMakesNoOtherEntryStale) {
               ElementsAre(HasSubstr("such as armnn/read/b")));
 }
 
+TEST(KnownFailures, AnUpdateKeepsAPatternWhenOnlyAnUnstableCaseUnderItPasses) {
+  const KnownFailures before =
+      Ok(Parsed("# top\n\ncrash armnn/read/* # why\nunstable */b # why\n"));
+  KnownFailures known = before;
+  known.Update({{"armnn/read/a", {{kCrash, "SIGSEGV"}}}, {"armnn/read/b"}});
+  EXPECT_EQ(known.ToString(), before.ToString());
+}
+
 TEST(KnownFailures, AnUpdateWidensPatternsAndKeepsReasonsAndComments) {
   KnownFailures known = Ok(Parsed(
       "# top\n\n# see the tracker\ncrash armnn/read/* # our reason\nhang armnn/gone/x # fixed\n"));
