@@ -72,10 +72,7 @@ class Evaluator::Program {
   }
 
   Status SetInputs(std::span<const Bytes> inputs) {
-    if (inputs.size() != plan_.inputs.size()) {
-      return Fail(ErrorKind::kUsage, "the graph has {}, but was given {}",
-                  Counted(plan_.inputs.size(), "input"), inputs.size());
-    }
+    TV_TRY(plan_.RequireInputCount(inputs.size()));
     const StatedGraph& stated = graph_.stated();
     for (size_t i = 0; i < inputs.size(); ++i) {
       const TensorId tensor = stated.OutputsOf(stated.nodes[plan_.inputs[i]])[0].tensor;

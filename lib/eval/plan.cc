@@ -22,10 +22,7 @@ class Planner {
   }
 
   Result<Plan> Run(std::span<const Shape> input_shapes) {
-    if (input_shapes.size() != plan_.inputs.size()) {
-      return Fail(ErrorKind::kUsage, "the graph has {}, but was given {}",
-                  Counted(plan_.inputs.size(), "input"), input_shapes.size());
-    }
+    TV_TRY(plan_.RequireInputCount(input_shapes.size()));
     for (size_t i = 0; i < input_shapes.size(); ++i) {
       if (!input_shapes[i].is_static()) {
         return Fail(ErrorKind::kUsage, "the shape given for {} is {}",
@@ -211,6 +208,12 @@ class Planner {
 };
 
 }  // namespace
+
+Status Plan::RequireInputCount(size_t given) const {
+  if (given == inputs.size()) return {};
+  return Fail(ErrorKind::kUsage, "the graph has {}, but was given {}",
+              Counted(inputs.size(), "input"), given);
+}
 
 Result<Plan> MakePlan(const Graph& graph, std::span<const Shape> input_shapes) {
   return Planner(graph).Run(input_shapes);

@@ -31,6 +31,9 @@ struct Plan {
   // For each tensor: its actual shape, and the tensor whose memory it views.
   std::vector<Shape> shapes;
   std::vector<TensorId> sources;
+
+  // Fails unless the graph has `given` inputs.
+  [[nodiscard]] Status RequireInputCount(size_t given) const;
 };
 
 // Fails as Evaluator::Plan() does, but sets no memory aside for the results.
