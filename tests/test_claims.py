@@ -156,6 +156,16 @@ def test_the_page_shows_what_changed_and_a_text_to_file(tensorvet):
     assert "Expected" in page
 
 
+def test_the_totals_of_one_library_on_two_machines_are_told_apart(tensorvet):
+    report = judged(tensorvet, "true", *claims(), "--case", RANK_0, status=1)
+    for machine in ("x86_64", "aarch64"):
+        Path(f"{machine}.json").write_text(json.dumps(report | {"tags": [machine]}))
+    table = tensorvet("report", "x86_64.json", "aarch64.json", "--html", "page.html", status=1)
+    for shown in (table, Path("page.html").read_text()):
+        assert "(x86_64): 0 passed" in shown
+        assert "(aarch64): 0 passed" in shown
+
+
 def test_a_misspelt_member_is_pointed_out(tensorvet):
     output = tensorvet(
         "conform", *claims(lack=["unranked"]), "--case", UNRANKED, "--accepts", "true"

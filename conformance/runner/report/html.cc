@@ -238,7 +238,7 @@ std::string ReportsAsHtml(std::span<const Report> reports, std::span<const Repor
   xml_node body = Add(document, "body");
   Add(body, "h1", "tensorvet conformance report");
   xml_node totals = Add(body, "ul");
-  for (const Report& report : reports) Add(totals, "li", SummaryOf(report));
+  for (const Report& report : reports) Add(totals, "li", SummaryOf(report, reports));
   AddLegendAndFilter(body);
   AddGrid(body, reports);
   for (size_t i = 0; i < reports.size(); ++i) AddSection(body, reports, i, earlier);

@@ -109,8 +109,8 @@ std::string ReportAsJson(const Report& report);
 std::string ReportAsText(const Report& report);
 // One table for several implementations.
 std::string ReportsAsTable(std::span<const Report> reports);
-// The totals, on one line.
-std::string SummaryOf(const Report& report);
+// The totals, on one line, under the title that it has among `all`.
+std::string SummaryOf(const Report& report, std::span<const Report> all = {});
 std::string FindingAsText(const Finding& finding);
 
 std::string ReportAsJunit(const Report& report);

@@ -21,11 +21,11 @@ std::string CellOf(const Tally& tally) {
 
 }  // namespace
 
-std::string SummaryOf(const Report& report) {
+std::string SummaryOf(const Report& report, std::span<const Report> all) {
   const Tally total = report.Total();
   std::string text =
       fmt::format("{}: {} passed, {} failed, {} known failures, {}, {} skipped, in {:.1f} s",
-                  report.implementation, total.passed, total.failed, total.known,
+                  TitleOf(report, all), total.passed, total.failed, total.known,
                   Counted(total.notes, "note"), total.skipped, report.seconds);
   if (!report.stale.empty()) text += "; " + Counted(report.stale.size(), "stale pattern");
   if (!report.stopped.empty()) text += "; stopped: " + report.stopped;
@@ -94,7 +94,7 @@ std::string ReportsAsTable(std::span<const Report> reports) {
   for (const Report& report : reports) {
     rows[0].push_back(TitleOf(report, reports));
     for (const auto& [rule, tally] : report.rules) rules.insert(rule);
-    summaries += SummaryOf(report) + "\n";
+    summaries += SummaryOf(report, reports) + "\n";
   }
   for (const std::string& rule : rules) {
     auto& row = rows.emplace_back(1, rule);
