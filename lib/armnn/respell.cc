@@ -17,21 +17,26 @@ bool HoldsWeights(const Node& node) {
   return node.embedded.count > 0 && node.inputs.count == 1 && TakesWeightsAsInputsFrom(node.op);
 }
 
+// Appends a Constant node that gives the tensor `id`.
+void AddConstantNode(StatedGraph& graph, TensorId id, std::string_view name) {
+  Tensor& tensor = graph.tensors[id];
+  tensor.role = TensorRole::kValue;
+  tensor.owner = static_cast<NodeId>(graph.nodes.size());
+  tensor.slot = 0;
+  tensor.label = {};
+  graph.nodes.push_back({.kind = NodeKind::kConstant,
+                         .outputs = graph.AppendOperands({{.tensor = id}}),
+                         .name = name});
+}
+
 // Gives each weight of the layer `id` a Constant node, such as "conv:weights", at the graph's end.
 void Lift(StatedGraph& graph, NodeId id) {
   const Node node = graph.nodes[id];
   std::vector<Operand> inputs{graph.InputsOf(node)[0]};
   for (uint32_t i = 0; i < node.embedded.count; ++i) {
     const Operand weights{.tensor = node.embedded.first + i};
-    const std::string_view name = graph.Keep(graph.TensorName(weights.tensor));
-    Tensor& tensor = graph.tensors[weights.tensor];
-    tensor.role = TensorRole::kValue;
-    tensor.owner = static_cast<NodeId>(graph.nodes.size());
-    tensor.slot = 0;
-    tensor.label = {};
+    AddConstantNode(graph, weights.tensor, graph.Keep(graph.TensorName(weights.tensor)));
     inputs.push_back(weights);
-    graph.nodes.push_back(
-        {.kind = NodeKind::kConstant, .outputs = graph.AppendOperands({weights}), .name = name});
   }
   graph.nodes[id].inputs = graph.AppendOperands(inputs);
   graph.nodes[id].embedded = {};
@@ -45,6 +50,25 @@ bool HasConstantWeights(const StatedGraph& graph, const Node& node) {
   return true;
 }
 
+// The constant that feeds `input`, with the type, shape and scales that the layer sees.
+Tensor AsSeen(const StatedGraph& graph, const Operand& input) {
+  const Tensor& constant = graph.tensors[input.tensor];
+  Tensor seen = graph.tensors[input.seen()];
+  seen.data = constant.data;
+  seen.constant = true;
+  seen.role = constant.role;
+  seen.owner = constant.owner;
+  seen.slot = constant.slot;
+  return seen;
+}
+
+void RemoveFreed(StatedGraph& graph, const std::vector<TensorId>& freed) {
+  if (freed.empty()) return;
+  std::vector<bool> removed(graph.tensors.size());
+  for (const TensorId id : freed) removed[id] = true;
+  RemoveTensors(graph, removed);
+}
+
 // Copies the constants that feed the layer `id` into it. Marks the tensors that it no longer uses.
 void Lower(StatedGraph& graph, NodeId id, std::vector<uint32_t>& uses,
            std::vector<TensorId>& freed) {
@@ -52,9 +76,7 @@ void Lower(StatedGraph& graph, NodeId id, std::vector<uint32_t>& uses,
   node.embedded = {static_cast<uint32_t>(graph.tensors.size()), node.inputs.count - 1};
   for (uint32_t slot = 0; slot < node.embedded.count; ++slot) {
     const Operand input = graph.InputsOf(node)[slot + 1];
-    Tensor copy = graph.tensors[input.seen()];
-    copy.data = graph.tensors[input.tensor].data;
-    copy.constant = true;
+    Tensor copy = AsSeen(graph, input);
     copy.role = TensorRole::kEmbedded;
     copy.owner = id;
     copy.slot = slot;
@@ -75,6 +97,44 @@ std::set<std::string_view> WaysOfHolding(const StatedGraph& graph) {
     if (graph.EmbeddedIn(node)[0].layout == WeightsLayout::kOldDepthwise) ways.insert("old layout");
   }
   return ways;
+}
+
+uint64_t DataSize(const StatedGraph& graph) {
+  uint64_t size = 0;
+  for (const Tensor& tensor : graph.tensors) size += tensor.data.value_or(Bytes()).size();
+  return size;
+}
+
+// A layer that holds its weights can neither share them nor override them. So each layer of a kind
+// that holds them in `other` gets constants of its own, as it sees them.
+void SeparateWeights(StatedGraph& graph, const StatedGraph& other) {
+  const std::set<std::string_view> held = WaysOfHolding(other);
+  // More copies than this cannot equal what `other` has, and would only be slow to compare.
+  uint64_t room = DataSize(other);
+  std::vector<uint32_t> uses = UseCounts(graph);
+  std::vector<TensorId> freed;
+  const size_t count = graph.nodes.size();
+  for (NodeId id = 0; id < count; ++id) {
+    const Node node = graph.nodes[id];
+    if (!held.contains(node.op) || !HasConstantWeights(graph, node)) continue;
+    if (TakesWeightsAsInputs(node, kGenerations.front())) continue;
+    for (uint32_t slot = 1; slot < node.inputs.count; ++slot) {
+      const Operand input = graph.InputsOf(node)[slot];
+      const uint64_t size = graph.tensors[input.tensor].data->size();
+      if (size > room) continue;
+      room -= size;
+      TensorId own = input.tensor;
+      if (--uses[input.tensor] == 0) {
+        graph.tensors[own] = AsSeen(graph, input);
+      } else {
+        own = AppendTensor(graph, AsSeen(graph, input));
+        AddConstantNode(graph, own, graph.Keep(fmt::format("{}:{}", node.name, kLabels[slot - 1])));
+      }
+      graph.operands[node.inputs.first + slot] = {.tensor = own};
+      if (input.override != kNoId) freed.push_back(input.override);
+    }
+  }
+  RemoveFreed(graph, freed);
 }
 
 }  // namespace
@@ -101,16 +161,13 @@ void MoveWeights(StatedGraph& graph, const Generation& target) {
     }
     if (as_inputs && HoldsWeights(graph.nodes[id])) Lift(graph, id);
   }
-  if (freed.empty()) return;
-  std::vector<bool> removed(graph.tensors.size());
-  for (const TensorId id : freed) removed[id] = true;
-  RemoveTensors(graph, removed);
+  RemoveFreed(graph, freed);
 }
 
 std::optional<StatedGraph> WithWeightsLike(const StatedGraph& graph, const StatedGraph& other) {
-  const std::set<std::string_view> ways = WaysOfHolding(graph);
-  if (ways.empty() || ways == WaysOfHolding(other)) return std::nullopt;
+  if (WaysOfHolding(graph) == WaysOfHolding(other)) return std::nullopt;
   StatedGraph moved = graph;
+  SeparateWeights(moved, other);
   MoveWeights(moved, kGenerations.back());
   return moved;
 }

@@ -14,7 +14,8 @@ bool TakesWeightsAsInputs(const Node& node, const Generation& generation);
 void MoveWeights(StatedGraph& graph, const Generation& target);
 
 // `graph` with its weights as the newest generation has them, if `other` has some in another way.
-// The Constant nodes that this makes up come last.
+// Layers share no weights that `other` holds apart. The Constant nodes that this makes up come
+// last.
 std::optional<StatedGraph> WithWeightsLike(const StatedGraph& graph, const StatedGraph& other);
 
 }  // namespace tensorvet::armnn

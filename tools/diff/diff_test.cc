@@ -3,7 +3,9 @@
 #include <numeric>
 #include <random>
 
+#include "tensorvet/format_module.h"
 #include "tensorvet/graph_builder.h"
+#include "tensorvet/graph_edits.h"
 #include "tools/testing.h"
 
 namespace tensorvet {
@@ -11,6 +13,7 @@ namespace {
 
 using enum DataType;
 using testing::ElementsAre;
+using testing::HasSubstr;
 using testing::IsEmpty;
 
 std::vector<std::string> Lines(const StatedGraph& first, const StatedGraph& second) {
@@ -129,21 +132,80 @@ TEST(Diff, TakesEitherSpellingOfNoScaleAsTheSame) {
   EXPECT_THAT(Lines(zero, Chain("x", false)), IsEmpty());
 }
 
+StatedGraph Layers(const std::vector<std::string>& layers) {
+  return Ok(FromText(ArmnnText(layers))).readings[0].stated();
+}
+
 TEST(Diff, ComparesEmbeddedWeightsWithThoseThatArriveAsInputs) {
-  const auto graph = [](const std::vector<std::string>& layers) {
-    return Ok(FromText(ArmnnText(layers))).readings[0].stated();
-  };
   const StatedGraph embedded =
-      graph({LayerText("Floor", 0),
-             LayerText("FullyConnected", 1, {0}, "descriptor: {}," + ConstantText("weights", 5))});
+      Layers({LayerText("Floor", 0),
+              LayerText("FullyConnected", 1, {0}, "descriptor: {}," + ConstantText("weights", 5))});
   const auto as_input = [&](int value) {
-    return graph({LayerText("Floor", 0), LayerText("Constant", 2, {}, ConstantText("input", value)),
-                  LayerText("FullyConnected", 1, {0, 2}, "descriptor: {}")});
+    return Layers({LayerText("Floor", 0),
+                   LayerText("Constant", 2, {}, ConstantText("input", value)),
+                   LayerText("FullyConnected", 1, {0, 2}, "descriptor: {}")});
   };
   EXPECT_THAT(Lines(embedded, as_input(5)), IsEmpty());
   EXPECT_THAT(Lines(embedded, as_input(6)),
               ElementsAre(testing::StartsWith("tensor \"n1:weights:0\" (layer 2): data:")));
   EXPECT_THAT(Diff(embedded, as_input(5)).not_compared, IsEmpty());
+}
+
+TEST(Diff, TakesSharedWeightsAsTheSameAsACopyInEachLayer) {
+  const auto holding = [](int index, int value) {
+    return LayerText("Convolution2d", index, {0},
+                     "descriptor: {}," + ConstantText("weights", value));
+  };
+  const auto taking = [](int index) {
+    return LayerText("Convolution2d", index, {0, 3}, "descriptor: {}");
+  };
+  const std::string source = LayerText("Floor", 0);
+  const std::string constant = LayerText("Constant", 3, {}, ConstantText("input", 5));
+  const StatedGraph shared = Layers({source, taking(1), taking(2), constant});
+  const StatedGraph copied = Layers({source, holding(1, 5), holding(2, 5)});
+  EXPECT_THAT(Lines(shared, copied), IsEmpty());
+  EXPECT_THAT(Lines(copied, shared), IsEmpty());
+  EXPECT_THAT(Lines(shared, Layers({source, holding(1, 6), holding(2, 5)})),
+              ElementsAre(HasSubstr(": data:")));
+  EXPECT_THAT(Lines(shared, Layers({source, holding(1, 5), holding(2, 6)})),
+              ElementsAre(HasSubstr(": data:")));
+
+  // The constant stays a layer where something else takes it too.
+  const std::string other_use = LayerText("Floor", 4, {3});
+  EXPECT_THAT(Lines(Layers({source, taking(1), taking(2), constant, other_use}),
+                    Layers({source, holding(1, 5), holding(2, 5), constant, other_use})),
+              IsEmpty());
+}
+
+TEST(Diff, MakesNoMoreCopiesOfSharedWeightsThanTheOtherGraphHasRoomFor) {
+  const std::string source = LayerText("Floor", 0);
+  std::vector<std::string> layers{source, LayerText("Constant", 1, {}, ConstantText("input"))};
+  for (int index = 2; index < 10; ++index)
+    layers.push_back(LayerText("Convolution2d", index, {0, 1}, "descriptor: {}"));
+  const StatedGraph holds_one = Layers(
+      {source, LayerText("Convolution2d", 1, {0}, "descriptor: {}," + ConstantText("weights"))});
+  const StatedGraph alike =
+      ModuleOf(Format::kArmnn).SpeltLike(Layers(layers), holds_one).value_or(StatedGraph());
+  EXPECT_EQ(alike.nodes.size(), layers.size() + 1);
+}
+
+TEST(Diff, ComparesOverriddenWeightsAsTheLayerSeesThem) {
+  const std::string source = LayerText("Floor", 0);
+  const StatedGraph held = Layers(
+      {source, LayerText("Convolution2d", 1, {0}, "descriptor: {}," + ConstantText("weights"))});
+  const auto seen_as = [&](const Shape& shape) {
+    StatedGraph graph = Layers({source, LayerText("Convolution2d", 1, {0, 2}, "descriptor: {}"),
+                                LayerText("Constant", 2, {}, ConstantText("input"))});
+    Operand& weights = graph.operands[graph.nodes[1].inputs.first + 1];
+    graph.tensors[weights.tensor].shape = Shape{1, 1};
+    Tensor view = StatedTensor({kF32, shape});
+    view.role = TensorRole::kOverride;
+    view.owner = 1;
+    weights.override = AppendTensor(graph, view);
+    return graph;
+  };
+  EXPECT_THAT(Lines(seen_as({1}), held), IsEmpty());
+  EXPECT_THAT(Lines(seen_as({1, 1, 1}), held), ElementsAre(HasSubstr("[1,1,1] -> [1]")));
 }
 
 }  // namespace

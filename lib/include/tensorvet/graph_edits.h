@@ -21,7 +21,6 @@ Extras Relinked(Extras extras, const std::function<TensorId(TensorId)>& new_id, 
 Node RenamingIdentity(StatedGraph& graph, const Node& output, std::string_view name);
 
 // Removes the marked tensors, which nothing may use, and their producers. The others get new ids.
-// Only for a graph whose tensors have names, and so no owners.
 void RemoveTensors(StatedGraph& graph, const std::vector<bool>& removed);
 
 }  // namespace tensorvet
