@@ -17,8 +17,9 @@ bool HoldsWeights(const Node& node) {
   return node.embedded.count > 0 && node.inputs.count == 1 && TakesWeightsAsInputsFrom(node.op);
 }
 
-// Appends a Constant node that gives the tensor `id`.
-void AddConstantNode(StatedGraph& graph, TensorId id, std::string_view name) {
+// Appends a Constant node, such as "conv:weights", that gives a tensor which a layer held.
+void AddConstantNode(StatedGraph& graph, TensorId id) {
+  const std::string_view name = graph.Keep(graph.TensorName(id));
   Tensor& tensor = graph.tensors[id];
   tensor.role = TensorRole::kValue;
   tensor.owner = static_cast<NodeId>(graph.nodes.size());
@@ -29,13 +30,13 @@ void AddConstantNode(StatedGraph& graph, TensorId id, std::string_view name) {
                          .name = name});
 }
 
-// Gives each weight of the layer `id` a Constant node, such as "conv:weights", at the graph's end.
+// Gives each weight of the layer `id` a Constant node, at the graph's end.
 void Lift(StatedGraph& graph, NodeId id) {
   const Node node = graph.nodes[id];
   std::vector<Operand> inputs{graph.InputsOf(node)[0]};
   for (uint32_t i = 0; i < node.embedded.count; ++i) {
     const Operand weights{.tensor = node.embedded.first + i};
-    AddConstantNode(graph, weights.tensor, graph.Keep(graph.TensorName(weights.tensor)));
+    AddConstantNode(graph, weights.tensor);
     inputs.push_back(weights);
   }
   graph.nodes[id].inputs = graph.AppendOperands(inputs);
@@ -62,6 +63,16 @@ Tensor AsSeen(const StatedGraph& graph, const Operand& input) {
   return seen;
 }
 
+// Appends a copy of the weights (`slot` 0) or biases (1) that feed the layer `id`, as its own.
+TensorId AppendHeldCopy(StatedGraph& graph, NodeId id, uint32_t slot) {
+  Tensor copy = AsSeen(graph, graph.InputsOf(graph.nodes[id])[slot + 1]);
+  copy.role = TensorRole::kEmbedded;
+  copy.owner = id;
+  copy.slot = slot;
+  copy.label = kLabels[slot];
+  return AppendTensor(graph, std::move(copy));
+}
+
 void RemoveFreed(StatedGraph& graph, const std::vector<TensorId>& freed) {
   if (freed.empty()) return;
   std::vector<bool> removed(graph.tensors.size());
@@ -76,12 +87,7 @@ void Lower(StatedGraph& graph, NodeId id, std::vector<uint32_t>& uses,
   node.embedded = {static_cast<uint32_t>(graph.tensors.size()), node.inputs.count - 1};
   for (uint32_t slot = 0; slot < node.embedded.count; ++slot) {
     const Operand input = graph.InputsOf(node)[slot + 1];
-    Tensor copy = AsSeen(graph, input);
-    copy.role = TensorRole::kEmbedded;
-    copy.owner = id;
-    copy.slot = slot;
-    copy.label = kLabels[slot];
-    AppendTensor(graph, std::move(copy));
+    AppendHeldCopy(graph, id, slot);
     if (--uses[input.tensor] == 0) freed.push_back(input.tensor);
     if (input.override != kNoId) freed.push_back(input.override);
   }
@@ -106,11 +112,8 @@ uint64_t DataSize(const StatedGraph& graph) {
 }
 
 // A layer that holds its weights can neither share them nor override them. So each layer of a kind
-// that holds them in `other` gets constants of its own, as it sees them.
-void SeparateWeights(StatedGraph& graph, const StatedGraph& other) {
-  const std::set<std::string_view> held = WaysOfHolding(other);
-  // More copies than this cannot equal what `other` has, and would only be slow to compare.
-  uint64_t room = DataSize(other);
+// in `held` gets constants of its own, as it sees them, up to `room` bytes in all.
+void SeparateWeights(StatedGraph& graph, const std::set<std::string_view>& held, uint64_t room) {
   std::vector<uint32_t> uses = UseCounts(graph);
   std::vector<TensorId> freed;
   const size_t count = graph.nodes.size();
@@ -127,8 +130,8 @@ void SeparateWeights(StatedGraph& graph, const StatedGraph& other) {
       if (--uses[input.tensor] == 0) {
         graph.tensors[own] = AsSeen(graph, input);
       } else {
-        own = AppendTensor(graph, AsSeen(graph, input));
-        AddConstantNode(graph, own, graph.Keep(fmt::format("{}:{}", node.name, kLabels[slot - 1])));
+        own = AppendHeldCopy(graph, id, slot - 1);
+        AddConstantNode(graph, own);
       }
       graph.operands[node.inputs.first + slot] = {.tensor = own};
       if (input.override != kNoId) freed.push_back(input.override);
@@ -165,9 +168,11 @@ void MoveWeights(StatedGraph& graph, const Generation& target) {
 }
 
 std::optional<StatedGraph> WithWeightsLike(const StatedGraph& graph, const StatedGraph& other) {
-  if (WaysOfHolding(graph) == WaysOfHolding(other)) return std::nullopt;
+  const std::set<std::string_view> held = WaysOfHolding(other);
+  if (WaysOfHolding(graph) == held) return std::nullopt;
   StatedGraph moved = graph;
-  SeparateWeights(moved, other);
+  // More copies than `other` has data cannot equal it, and would only be slow to compare.
+  SeparateWeights(moved, held, DataSize(other));
   MoveWeights(moved, kGenerations.back());
   return moved;
 }
